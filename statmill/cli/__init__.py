@@ -1,0 +1,1 @@
+"""The command line. Commands import their machinery when called, to keep start-up short."""

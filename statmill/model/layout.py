@@ -1,0 +1,91 @@
+"""What the `layout` stage finds on a page: blocks in reading order, and the grids of tables."""
+
+from decimal import Decimal
+from enum import StrEnum
+
+from msgspec import Struct
+
+from statmill.model.geometry import Box
+from statmill.model.origin import Origin
+
+
+class Cell(Struct, frozen=True, gc=False, omit_defaults=True):
+    """A cell that holds something. Rows and columns count from 0."""
+
+    row: int
+    col: int
+    text: str
+    """As printed, without raised note marks and leaders. A wrapped line is joined by a space."""
+    box: Box | None = None
+    """Around its words; None in a format without pages."""
+    row_span: int = 1
+    col_span: int = 1
+    marks: tuple[str, ...] = ()
+    """Its raised note marks."""
+    words: tuple[int, ...] = ()
+    """The indexes in `Page.words` of all the words that it took, marks and leaders included."""
+    bold: bool = False
+    indent: float = 0.0
+    """From the left edge of its column's text, in multiples of the type size."""
+    origin: Origin = Origin.DIGITAL
+    doubt: str = ""
+    """Why its text or its place in the grid may be wrong, in words for a reviewer."""
+    ref: str = ""
+    """Where it is in a format without pages, such as `Sheet1!B7`."""
+    stored: Decimal | None = None
+    """The number that a spreadsheet stores, on the scale shown: 12.5 for 12.5%."""
+
+
+class Table(Struct, frozen=True, gc=False, omit_defaults=True):
+    """A grid on one page, with the text that belongs to it."""
+
+    cells: tuple[Cell, ...]
+    """By row, then by column."""
+    box: Box | None = None
+    """Around the grid, without its title and notes."""
+    header_rows: int = 0
+    stub_cols: int = 0
+    """How many leading columns hold row labels."""
+    row_parents: tuple[int | None, ...] = ()
+    """For each row, the row whose label stands above it in the hierarchy. Empty if flat."""
+    title: str = ""
+    unit_line: str = ""
+    notes: tuple[str, ...] = ()
+    carried_header: tuple[Cell, ...] = ()
+    """The header of the table that this one continues, where it is not printed again."""
+
+
+class BlockKind(StrEnum):
+    HEADING = "heading"
+    PARAGRAPH = "paragraph"
+    LIST = "list"
+    TABLE = "table"
+    FIGURE = "figure"
+    FORMULA = "formula"
+    CAPTION = "caption"
+    FOOTNOTE = "footnote"
+    RUNNING_HEAD = "running_head"
+
+
+class Block(Struct, frozen=True, gc=False, omit_defaults=True):
+    page: int
+    kind: BlockKind
+    text: str
+    box: Box | None = None
+    order: int = 0
+    """Its place in the page's reading order."""
+    confidence: float = 1.0
+    table: Table | None = None
+    table_html: str = ""
+    """A table as HTML. A parser may give this in place of `table`."""
+
+
+class PageLayout(Struct, frozen=True, gc=False, omit_defaults=True):
+    number: int
+    width: float
+    height: float
+    blocks: tuple[Block, ...] = ()
+
+    @property
+    def tables(self) -> list[Table]:
+        return [block.table for block in self.blocks if block.table]

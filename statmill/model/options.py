@@ -1,0 +1,36 @@
+"""The settings that the stages read. Each is part of the key of the stage that reads it."""
+
+from msgspec import Struct
+
+
+class TextOptions(Struct, frozen=True):
+    max_pixels: int = 100_000_000
+    """The largest image that is decoded or drawn."""
+    max_unpacked_bytes: int = 1_000_000_000
+    """The most that a zipped Office file may unpack to."""
+    ocr: bool = True
+    """Whether a page without a sound text layer is read from its pixels."""
+    ocr_languages: tuple[str, ...] = ("eng",)
+    """Tesseract's language codes."""
+
+
+class ReadingOptions(Struct, frozen=True):
+    locale: str = ""
+    """Such as `de` or `pt_BR`. It settles number and date conventions that a table leaves open."""
+    legend: dict[str, str] = {}
+    """Signs and their meanings, for tables without a legend of their own."""
+    fiscal_year_start: int | None = None
+    """The month, 1 to 12, in which fiscal and split years begin."""
+    ignore_tables: tuple[str, ...] = ()
+    """A table whose title contains one of these, in any case, is not read."""
+    lexicon: str = ""
+    """TOML text that extends the built-in lexicon."""
+
+
+class LinkOptions(Struct, frozen=True):
+    aliases: dict[str, str] = {}
+    """Labels and titles, each with the wording that it should be linked as."""
+    supersedes: dict[str, str] = {}
+    """File names of editions, each with the edition of the same date that it replaces."""
+    lexicon: str = ""
+    """TOML text that extends the built-in lexicon."""

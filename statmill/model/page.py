@@ -1,0 +1,64 @@
+"""What the `text` stage finds on a page: visible words, rules, shades and pictures."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+from statmill.model.geometry import Box
+from statmill.model.layout import Block
+from statmill.model.origin import Origin
+
+
+class Word(Struct, frozen=True, gc=False, omit_defaults=True):
+    """A run of visible characters without a space. A raised note mark is a word of its own."""
+
+    text: str
+    box: Box
+    size: float
+    """The type size in points."""
+    font: str = ""
+    bold: bool = False
+    italic: bool = False
+    raised: bool = False
+    angle: int = 0
+    """The way it reads, anticlockwise: 0, 90 (upwards), 180 or 270."""
+    origin: Origin = Origin.DIGITAL
+    doubt: str = ""
+    """Why its characters may be wrong, in words for a reviewer."""
+
+
+class Route(StrEnum):
+    """How a page was read."""
+
+    TEXT_LAYER = "text_layer"
+    OCR = "ocr"
+    NATIVE = "native"
+    """From the structure of a format that stores its own tables."""
+    NONE = "none"
+    """Not at all: the page is blank, holds only a picture, or has a problem."""
+
+
+class Page(Struct, frozen=True, gc=False, omit_defaults=True):
+    """A page, or a workbook's sheet. Width and height are 0 in a format without pages."""
+
+    number: int
+    """Counted from 1; 0 for the body of a document that has neither pages nor sheets."""
+    width: float
+    height: float
+    words: tuple[Word, ...] = ()
+    rules: tuple[Box, ...] = ()
+    """Visible horizontal and vertical lines, as thin boxes."""
+    shades: tuple[Box, ...] = ()
+    """Visible filled rectangles."""
+    pictures: tuple[Box, ...] = ()
+    """Images, and clusters of curves or slanted strokes such as a chart."""
+    route: Route = Route.TEXT_LAYER
+    reason: str = ""
+    """Why that route was taken."""
+    quality: float = 1.0
+    """The share of its words that are sound, from 0 to 1."""
+    problem: str = ""
+    """Why some or all of its print was not read. It makes the document partial."""
+    seconds: float = 0.0
+    blocks: tuple[Block, ...] | None = None
+    """The back end's own layout. Where it is None, the layout comes from words and rules."""

@@ -1,0 +1,94 @@
+"""What the `tables` and `verified_values` stages hold: numbers with labels, periods and states."""
+
+from datetime import date
+from decimal import Decimal
+from enum import StrEnum
+
+from msgspec import Struct
+
+from statmill.model.geometry import Box
+from statmill.model.origin import Origin
+
+PATH_SEPARATOR = " > "
+
+
+class State(StrEnum):
+    CONFIRMED = "confirmed"
+    UNCONFIRMED = "unconfirmed"
+    FLAGGED = "flagged"
+    CORRECTED = "corrected"
+    REJECTED = "rejected"
+
+
+class Period(Struct, frozen=True, gc=False, array_like=True):
+    text: str
+    """`2021`, `2021-S1`, `2021-Q1`, `2021-03`, `2021-W07`, `2021-03-15`, `2020/21` or `FY2021`."""
+    frequency: str
+    """The SDMX code: A, S, Q, M, W or D."""
+    start: date | None = None
+    end: date | None = None
+
+
+class Reading(Struct, frozen=True, gc=False, omit_defaults=True):
+    """A number, or a sign in its place, as one document printed it."""
+
+    row: int
+    col: int
+    text: str
+    value: Decimal | None
+    """With the printed number of decimals, before `unit_mult`. None for a sign or a bound."""
+    row_label: str
+    """The whole path as printed, period parts included. So is `column_label`."""
+    column_label: str
+    series_row: str
+    """`row_label` with the period taken out. So is `series_column`."""
+    series_column: str
+    period: Period | None = None
+    measure: str = ""
+    """What sets it apart from the plain figure for its period, such as `year to date`."""
+    box: Box | None = None
+    cell_ref: str = ""
+    qualifier: str = ""
+    unit: str = ""
+    unit_mult: int = 0
+    obs_status: str = "A"
+    notes: str = ""
+    origin: Origin = Origin.DIGITAL
+    doubt: str = ""
+    """Why its text, header, period or scale is in doubt. No total can lift this."""
+    state: State = State.UNCONFIRMED
+    evidence: str = ""
+    """What confirms it, or why it is flagged."""
+    suggestion: Decimal | None = None
+    """The value that would mend the totals that it breaks."""
+    value_id: str = ""
+
+
+class TableRecord(Struct, frozen=True, gc=False, omit_defaults=True):
+    """A table with its readings."""
+
+    page: int
+    index: int
+    """Its place among the page's tables, from 0."""
+    title: str
+    series_title: str
+    """`title` with the period and the table's number taken out."""
+    readings: tuple[Reading, ...]
+    box: Box | None = None
+    page_size: tuple[float, float] = (0.0, 0.0)
+    unit: str = ""
+    notes: tuple[str, ...] = ()
+    legend: tuple[tuple[str, str], ...] = ()
+    """Pairs of a sign and its meaning."""
+    broken_relations: tuple[str, ...] = ()
+    """Totals that fail without singling out a cell, in words for a reviewer."""
+
+
+class Extraction(Struct, frozen=True, gc=False, omit_defaults=True):
+    """All that was read from one document."""
+
+    tables: tuple[TableRecord, ...]
+    title: str = ""
+    edition_date: date | None = None
+    edition_basis: str = ""
+    """Where the date came from: `inventory`, `printed`, `file name` or `latest period`."""

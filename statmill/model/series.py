@@ -1,0 +1,70 @@
+"""What linking takes and gives: the editions of a collection, and its series."""
+
+from datetime import date
+
+from msgspec import Struct
+
+from statmill.model.reading import Period, State
+
+
+class Edition(Struct, frozen=True, gc=False):
+    """A document as a member of its collection."""
+
+    document_id: str
+    file_name: str
+    date: date | None
+
+
+class Point(Struct, frozen=True, gc=False):
+    """One reading as a member of a series."""
+
+    value_id: str
+    edition: Edition
+    period: Period
+    value: float | None
+    """On the scale of its series."""
+    state: State
+
+
+class Series(Struct, frozen=True, gc=False):
+    name: str
+    table_title: str
+    row_label: str
+    column_label: str
+    unit: str
+    unit_mult: int
+    frequency: str
+    points: tuple[Point, ...]
+    """By edition, oldest first, then by period."""
+
+
+class Verdict(Struct, frozen=True, gc=False):
+    """What comparing the editions says of one reading. It replaces the reading's own state."""
+
+    value_id: str
+    state: State
+    evidence: str
+
+
+class SeriesDecision(Struct, frozen=True):
+    """A steward's word on linking. It names readings, which outlast any grouping of them."""
+
+    action: str
+    """`merge`: the series of `value_ids` are one. `split`: the parts that hold `value_ids` leave
+    the series of `others`. `rename`: the series of `value_ids` is called `name`."""
+    value_ids: tuple[str, ...]
+    others: tuple[str, ...] = ()
+    name: str = ""
+
+
+class Offer(Struct, frozen=True):
+    """A link too doubtful to make, between two positions in `Linking.series`."""
+
+    first: int
+    second: int
+    reason: str
+
+
+class Linking(Struct, frozen=True):
+    series: tuple[Series, ...]
+    offers: tuple[Offer, ...] = ()
