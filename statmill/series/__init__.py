@@ -1,0 +1,3 @@
+"""Editions linked into series."""
+
+VERSION = "1"
