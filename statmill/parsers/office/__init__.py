@@ -1,0 +1,1 @@
+"""Formats that store their own tables: Word, HTML, workbooks and CSV."""

@@ -1,0 +1,188 @@
+"""A file's MIME type, from its content. The name only says what the user expects it to be."""
+
+import codecs
+import mimetypes
+import re
+import zipfile
+from collections import Counter
+from pathlib import Path, PurePath
+
+import filetype
+import olefile
+
+from statmill.model.errors import Cause, DocumentError
+from statmill.parsers.office import mime
+
+PDF = "application/pdf"
+PLAIN_TEXT = "text/plain"
+UNKNOWN = "application/octet-stream"
+
+HEAD_BYTES = 65_536
+"""Enough to get past the styles at the top of a web page."""
+PDF_OFFSET = 1024
+"""Viewers accept this many stray bytes before a PDF's signature."""
+
+_READ_UNDER_ANY_NAME = {
+    *(PDF, "image/png", "image/jpeg", "image/tiff"),
+    *(mime.DOCX, mime.DOC, mime.ODT, mime.RTF),
+    *(mime.XLSX, mime.XLSB, mime.XLS, mime.XML_WORKBOOK, mime.ODS),
+}
+_FIXED_SUFFIXES = {".pdf", ".png", ".jpg", ".jpeg", ".tif", ".tiff"}
+_WORD_SUFFIXES = {".docx", ".doc", ".odt", ".rtf"}
+_DELIMITED_SUFFIXES = {".csv", ".tsv", ".tab"}
+_SHEET_SUFFIXES = {".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", *_DELIMITED_SUFFIXES}
+_DOCUMENT_SUFFIXES = _FIXED_SUFFIXES | _WORD_SUFFIXES | _SHEET_SUFFIXES
+
+_ZIP_MEMBERS = {
+    r"word/document\d*\.xml": mime.DOCX,
+    r"xl/workbook\.xml": mime.XLSX,
+    r"xl/workbook\.bin": mime.XLSB,
+}
+_OLE_STREAMS = {"WordDocument": mime.DOC, "Workbook": mime.XLS, "Book": mime.XLS}
+_BARE_WORKSHEETS = (b"\x09\x00\x04\x00", b"\x09\x02\x06\x00", b"\x09\x04\x06\x00")
+"""How the files of Excel 2, 3 and 4 begin."""
+
+_HTML_TAG = re.compile(r"<(!doctype\s+html|html|head|body|table|meta|title|div|h1|p)[\s>]", re.I)
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
+
+
+def sniff(path: Path, name: str) -> str:
+    """The MIME type of the file at `path`, which its user knows as `name`."""
+    with path.open("rb") as stream:
+        head = stream.read(HEAD_BYTES)
+    if not head.removeprefix(codecs.BOM_UTF8).strip() and len(head) < HEAD_BYTES:
+        raise DocumentError(Cause.EMPTY, "is empty. Download or copy it again.")
+    suffix = PurePath(name).suffix.lower()
+    found = _content_type(path, head, suffix)
+    if suffix in _DOCUMENT_SUFFIXES and not _keeps_promise(path, found, suffix):
+        what = {mime.HTML: "a web page", PLAIN_TEXT: "plain text", UNKNOWN: "something else"}
+        raise DocumentError(
+            Cause.WRONG_EXTENSION,
+            f"is named {suffix} but holds {what.get(found, found)}. Download or copy it again.",
+        )
+    return found
+
+
+def _content_type(path: Path, head: bytes, suffix: str) -> str:
+    if head.startswith(b"PK\x03\x04"):
+        return _zip_type(path)
+    if head.startswith(olefile.MAGIC):
+        return _ole_type(path)
+    if re.search(rb"%PDF-\d", head[:PDF_OFFSET]):
+        return PDF
+    if head.startswith(_BARE_WORKSHEETS):
+        return mime.XLS
+    if text := _as_text(head):
+        return _text_type(text, suffix)
+    if head.startswith((b"II+\x00", b"MM\x00+")):  # BigTIFF, which `filetype` does not know
+        return "image/tiff"
+    return filetype.guess_mime(head) or UNKNOWN
+
+
+def _zip_type(path: Path) -> str:
+    try:
+        with zipfile.ZipFile(path) as package:
+            members = [member.replace("\\", "/").lower() for member in package.namelist()]
+            if "mimetype" in package.namelist():
+                return _open_document_type(package)
+    except (zipfile.BadZipFile, KeyError, NotImplementedError) as error:
+        raise _damaged() from error
+    except RuntimeError as error:  # zipfile's word for an encrypted member
+        raise _locked() from error
+    for pattern, found in _ZIP_MEMBERS.items():
+        if any(re.fullmatch(pattern, member) for member in members):
+            return found
+    return filetype.guess_mime(path) or "application/zip"
+
+
+def _open_document_type(package: zipfile.ZipFile) -> str:
+    def start_of(member: str) -> bytes:
+        with package.open(member) as stream:
+            return stream.read(HEAD_BYTES)
+
+    found = start_of("mimetype").decode("ascii", "replace").strip().removesuffix("-template")
+    if found in (mime.ODS, mime.ODT) and b"encryption-data" in start_of("META-INF/manifest.xml"):
+        raise _locked()
+    return found
+
+
+def _ole_type(path: Path) -> str:
+    try:
+        with olefile.OleFileIO(str(path)) as container:
+            streams = {entry[0].casefold() for entry in container.listdir()}
+    except (OSError, ValueError, IndexError) as error:
+        raise _damaged() from error
+    if "encryptedpackage" in streams:
+        raise _locked()
+    if not streams:
+        raise _damaged()
+    known = (found for stream, found in _OLE_STREAMS.items() if stream.casefold() in streams)
+    return next(known, "application/x-ole-storage")
+
+
+def _as_text(head: bytes) -> str:
+    """The head as text, good enough to see its ASCII characters; empty if it is binary."""
+    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
+        encodings = ["utf-32"]
+    elif head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encodings = ["utf-16"]
+    else:
+        encodings = ["utf-8-sig", "utf-16-le", "utf-16-be"]
+    for encoding in encodings:
+        text = head.decode(encoding, "replace").rstrip("\x00")
+        plausible = encoding in ("utf-8-sig", "utf-16", "utf-32") or "\n" in text
+        if plausible and not _CONTROL.search(text):
+            return text
+    return ""
+
+
+def _text_type(text: str, suffix: str) -> str:
+    start = text.lstrip()
+    if start.startswith("{\\rtf"):
+        return mime.RTF
+    if start.startswith("<") and _HTML_TAG.search(start):
+        return mime.HTML
+    if start.startswith("<") and "urn:schemas-microsoft-com:office:spreadsheet" in start:
+        return mime.XML_WORKBOOK
+    if start.startswith("<?xml"):
+        return "application/xml"
+    if re.match(r'\[?\s*\{\s*"', start):
+        return "application/json"
+    named = mimetypes.types_map.get(suffix, PLAIN_TEXT)
+    if named != PLAIN_TEXT and suffix not in _DOCUMENT_SUFFIXES:
+        return named
+    return mime.CSV if suffix in _DELIMITED_SUFFIXES or _is_delimited(start) else PLAIN_TEXT
+
+
+def _is_delimited(text: str) -> bool:
+    """Whether most lines hold one separator equally often. A comma and a space is prose."""
+    lines = [re.sub(r'"[^"]*"|, ', "", line) for line in text.splitlines() if line.strip()]
+    for separator in "\t;,|":
+        counts = Counter(line.count(separator) for line in lines if separator in line)
+        if max(counts.values(), default=0) >= max(2, len(lines) / 2):
+            return True
+    return False
+
+
+def _keeps_promise(path: Path, found: str, suffix: str) -> bool:
+    """Databases export text and HTML tables under Office names, and Office opens them."""
+    if found == mime.CSV:
+        return suffix in _SHEET_SUFFIXES
+    if found == mime.HTML:
+        return suffix not in _FIXED_SUFFIXES and _has_html_table(path)
+    return found in _READ_UNDER_ANY_NAME
+
+
+def _has_html_table(path: Path) -> bool:
+    with path.open("rb") as stream:
+        return any(b"<table" in line.replace(b"\x00", b"").lower() for line in stream)
+
+
+def _damaged() -> DocumentError:
+    return DocumentError(Cause.DAMAGED, "is cut off or damaged. Download or copy it again.")
+
+
+def _locked() -> DocumentError:
+    return DocumentError(
+        Cause.PASSWORD, "is password-protected. Save a copy without the password and run again."
+    )
