@@ -12,6 +12,7 @@ import olefile
 
 from statmill.model.errors import Cause, DocumentError
 from statmill.parsers.office import mime
+from statmill.parsers.office.decoding import unicode_encoding
 
 PDF = "application/pdf"
 PLAIN_TEXT = "text/plain"
@@ -21,6 +22,8 @@ HEAD_BYTES = 65_536
 """Enough to get past the styles at the top of a web page."""
 PDF_OFFSET = 1024
 """Viewers accept this many stray bytes before a PDF's signature."""
+CONTROL_SHARE = 0.05
+"""Exports leave a few control characters in text. Random bytes have twice this share."""
 
 _READ_UNDER_ANY_NAME = {
     *(PDF, "image/png", "image/jpeg", "image/tiff"),
@@ -72,11 +75,14 @@ def _content_type(path: Path, head: bytes, suffix: str) -> str:
         return PDF
     if head.startswith(_BARE_WORKSHEETS):
         return mime.XLS
-    if text := _as_text(head):
-        return _text_type(text, suffix)
     if head.startswith((b"II+\x00", b"MM\x00+")):  # BigTIFF, which `filetype` does not know
         return "image/tiff"
-    return filetype.guess_mime(head) or UNKNOWN
+    # Any code page will do here: only the ASCII characters are looked at.
+    text = head.decode(unicode_encoding(head) or "latin-1", "replace")
+    controls = len(_CONTROL.findall(text))
+    if controls and (signed := filetype.guess_mime(head)):
+        return str(signed)
+    return _text_type(text, suffix) if controls <= CONTROL_SHARE * len(text) else UNKNOWN
 
 
 def _zip_type(path: Path) -> str:
@@ -118,22 +124,6 @@ def _ole_type(path: Path) -> str:
         raise _damaged()
     known = (found for stream, found in _OLE_STREAMS.items() if stream.casefold() in streams)
     return next(known, "application/x-ole-storage")
-
-
-def _as_text(head: bytes) -> str:
-    """The head as text, good enough to see its ASCII characters; empty if it is binary."""
-    if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        encodings = ["utf-32"]
-    elif head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encodings = ["utf-16"]
-    else:
-        encodings = ["utf-8-sig", "utf-16-le", "utf-16-be"]
-    for encoding in encodings:
-        text = head.decode(encoding, "replace").rstrip("\x00")
-        plausible = encoding in ("utf-8-sig", "utf-16", "utf-32") or "\n" in text
-        if plausible and not _CONTROL.search(text):
-            return text
-    return ""
 
 
 def _text_type(text: str, suffix: str) -> str:

@@ -1,0 +1,137 @@
+"""A CSV as people save it: any encoding and separator, a title above, blank and ragged rows.
+
+Every reader of a user's CSV goes through `read_rows` or `read_records`.
+"""
+
+import csv
+import io
+import re
+from collections.abc import Collection, Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+
+from statmill.model.errors import UsageError
+from statmill.parsers.office.decoding import bytes_to_text
+
+SEPARATORS = "\t;,|"
+"""In order of preference, where two fit equally well."""
+SAMPLE_ROWS = 200
+"""Enough to get past any title and export details."""
+
+_DECLARED_SEPARATOR = re.compile(r'"?sep=(.)"?\s*', re.IGNORECASE)
+_CODE_FENCE = re.compile(r"```\w*\s*")
+_KEPT_AS_TEXT = re.compile(r'="([^"]*)"')
+"""How exports stop a spreadsheet from turning a code into a number."""
+_UNSPLIT = re.compile(r"[\t;|]|,(?=\S)")
+_COMMA_NUMBER = re.compile(r"\W?[\d.,\s]+\W?")
+
+
+def read_rows(path: Path) -> list[list[str]]:
+    """The file's rows as a spreadsheet would number them, blank ones too. Fields keep spaces."""
+    lines = io.StringIO(
+        bytes_to_text(path.read_bytes()).replace("\0", ""), newline=None
+    ).readlines()
+    declared = _DECLARED_SEPARATOR.fullmatch(lines[0]) if lines else None
+    separator = declared[1] if declared else max(SEPARATORS, key=lambda s: _fit(lines, s))
+    rows = list(_split(lines[1:] if declared else lines, separator))
+    return _with_corner([[_field_text(field) for field in row] for row in rows])
+
+
+def read_records(path: Path, required: Collection[str]) -> list[tuple[int, dict[str, str]]]:
+    """Each row below the header with its number from 1, as trimmed text by column name.
+
+    The header is the first row that has all of the `required` names. Names are in lower case
+    with `_` for spaces and hyphens. Raises `UsageError`, naming the file.
+    """
+    try:
+        rows = read_rows(path)
+    except OSError as error:
+        raise UsageError(f"{path} cannot be read: {error.strerror}.") from error
+    start, names = _find_header(rows, required, path)
+    records = []
+    for number, row in enumerate(rows[start + 1 :], start + 2):
+        fields = [field.strip() for field in row]
+        if any(fields[len(names) :]):
+            raise UsageError(
+                f"{path.name}, row {number}, has more fields than its header. "
+                "Put quotes around a field that holds the separator."
+            )
+        if any(fields):
+            fields += [""] * (len(names) - len(fields))
+            records.append((number, dict(zip(names, fields, strict=False))))
+    return records
+
+
+def _find_header(
+    rows: Sequence[Sequence[str]], required: Collection[str], path: Path
+) -> tuple[int, list[str]]:
+    missing = list(required)
+    for index, row in enumerate(rows[:SAMPLE_ROWS]):
+        names = [re.sub(r"[\s-]+", "_", field.strip().casefold()) for field in row]
+        absent = [name for name in required if name not in names]
+        if any(names) and not absent:
+            return index, names
+        missing = min(missing, absent, key=len)
+    raise UsageError(f"{path.name} has no column named {' or '.join(missing)}.")
+
+
+def _split(lines: Sequence[str], separator: str) -> Iterator[list[str]]:
+    """Rows of fields. A stray quote spoils its own line only, not all that follow."""
+    start = 0
+    while start < len(lines):
+        rest = (lines[index] for index in range(start, len(lines)))
+        reader = csv.reader(rest, delimiter=separator, strict=True)
+        taken = 0
+        try:
+            for row in reader:
+                taken = reader.line_num
+                yield _split_loosely(row, lines[start + taken - 1], separator)
+        except csv.Error:
+            yield _split_line(lines[start + taken], separator)
+            taken += 1
+        start += taken
+
+
+def _split_loosely(row: list[str], line: str, separator: str) -> list[str]:
+    """A quote after a space opens a field too. Other leading spaces are indents, and stay."""
+    if any(field.startswith(" ") and field.lstrip().startswith('"') for field in row):
+        return _split_line(line, separator)
+    return row
+
+
+def _split_line(line: str, separator: str) -> list[str]:
+    if line.count('"') % 2 or len(line) >= csv.field_size_limit():
+        return line.rstrip("\n").split(separator)
+    return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+
+
+def _fit(lines: Sequence[str], separator: str) -> int:
+    """How many whole fields the separator gives: `7,5;4,2` has two at `;`, and one at `,`."""
+    return sum(
+        not _UNSPLIT.search(field) or bool(_COMMA_NUMBER.fullmatch(field) and "\t" not in field)
+        for row in islice(_split(lines, separator), SAMPLE_ROWS)
+        if len(row) > 1
+        for field in row
+    )
+
+
+def _field_text(field: str) -> str:
+    if _CODE_FENCE.fullmatch(field):
+        return ""
+    return wrapped[1] if (wrapped := _KEPT_AS_TEXT.fullmatch(field)) else field
+
+
+def _with_corner(rows: list[list[str]]) -> list[list[str]]:
+    """R, and people, leave out the empty field above the row names. Put it back."""
+    filled = [row for row in rows if len(row) > 1]
+    if len(filled) < 3:
+        return rows
+    header, *body = filled
+    if (
+        header[0].strip()
+        and all(len(row) == len(header) + 1 for row in body)
+        and any(row[-1].strip() for row in body)
+        and len({row[0] for row in body}) == len(body)
+    ):
+        header.insert(0, "")
+    return rows
