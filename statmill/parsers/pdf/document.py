@@ -1,0 +1,60 @@
+"""Opening a PDF, and saying why one cannot be opened."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import pymupdf
+from pymupdf import mupdf
+
+from statmill.model.errors import Cause, DocumentError
+
+MUPDF_ERRORS = (RuntimeError, ValueError, mupdf.FzErrorBase)
+
+_TAIL_BYTES = 2048
+"""Readers look for the end marker in the last kilobyte or two."""
+
+
+@contextmanager
+def open_pdf(path: Path) -> Iterator[pymupdf.Document]:
+    # MuPDF's messages can quote the document, and restricted text must not reach a log.
+    pymupdf.TOOLS.mupdf_display_errors(False)
+    pymupdf.TOOLS.mupdf_display_warnings(False)
+    ends_properly = _ends_properly(path)
+    try:
+        document = pymupdf.open(path, filetype="pdf")
+    except MUPDF_ERRORS as error:
+        raise _damaged(ends_properly) from error
+    with document:
+        if document.needs_pass:
+            raise DocumentError(
+                Cause.PASSWORD,
+                "is password-protected. Save a copy without the password and run again.",
+            )
+        if (document.is_repaired and not ends_properly) or not _has_pages(document):
+            raise _damaged(ends_properly)
+        yield document
+
+
+def _ends_properly(path: Path) -> bool:
+    try:
+        with path.open("rb") as file:
+            file.seek(max(0, file.seek(0, os.SEEK_END) - _TAIL_BYTES))
+            return b"%%EOF" in file.read()
+    except FileNotFoundError as error:
+        raise DocumentError(Cause.VANISHED, "vanished before it could be read.") from error
+    except OSError as error:
+        raise DocumentError(Cause.UNREADABLE, f"cannot be read: {error.strerror}.") from error
+
+
+def _has_pages(document: pymupdf.Document) -> bool:
+    try:
+        return len(document) > 0
+    except MUPDF_ERRORS:
+        return False
+
+
+def _damaged(ends_properly: bool) -> DocumentError:
+    fault = "is damaged: no page can be found in it" if ends_properly else "is cut off"
+    return DocumentError(Cause.DAMAGED, f"{fault}. Download or copy it again.")

@@ -1,0 +1,49 @@
+"""The built-in parsers, and those that other packages register."""
+
+from collections.abc import Iterator
+from functools import cache
+from importlib.metadata import entry_points
+
+from statmill.model.errors import Cause, DocumentError, UsageError
+from statmill.parsers.pdf import PdfParser
+from statmill.parsers.protocol import Parser
+
+ENTRY_POINT_GROUP = "statmill.parsers"
+
+BUILT_IN: tuple[Parser, ...] = (PdfParser(),)
+
+
+def parsers() -> Iterator[Parser]:
+    """The built-in ones come first, so installing a package changes no existing result."""
+    yield from BUILT_IN
+    yield from _plug_ins()
+
+
+def parser_for(mime: str) -> Parser:
+    for parser in parsers():
+        if parser.supports(mime):
+            return parser
+    raise DocumentError(
+        Cause.UNSUPPORTED,
+        f"is of a type that no installed parser reads ({mime}). "
+        "Save it as PDF, an image, a Word file or a spreadsheet.",
+    )
+
+
+@cache
+def _plug_ins() -> tuple[Parser, ...]:
+    loaded = []
+    for entry in sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda entry: entry.name):
+        try:
+            parser = entry.load()()
+        except Exception as error:
+            raise UsageError(
+                f"The parser {entry.name} ({entry.value}) cannot be loaded: {error}. "
+                "Repair or uninstall its package."
+            ) from error
+        if not isinstance(parser, Parser):
+            raise UsageError(
+                f"The parser {entry.name} ({entry.value}) needs name, version, supports and parse."
+            )
+        loaded.append(parser)
+    return tuple(loaded)
