@@ -58,3 +58,10 @@ def _has_pages(document: pymupdf.Document) -> bool:
 def _damaged(ends_properly: bool) -> DocumentError:
     fault = "is damaged: no page can be found in it" if ends_properly else "is cut off"
     return DocumentError(Cause.DAMAGED, f"{fault}. Download or copy it again.")
+
+
+def load_page(document: pymupdf.Document, number: int) -> pymupdf.Page:
+    try:
+        return document.load_page(range(len(document)).index(number - 1))
+    except MUPDF_ERRORS as error:
+        raise DocumentError(Cause.DAMAGED, f"has no readable page {number}.") from error

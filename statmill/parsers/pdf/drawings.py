@@ -63,7 +63,7 @@ def _join(pieces: list[Box], type_size: float) -> list[Box]:
             lanes[-1].append(piece)
         else:
             lanes.append([piece])
-    rules = []
+    rules: list[Box] = []
     for lane in lanes:
         chains: list[list[Box]] = []
         end = float("-inf")

@@ -1,0 +1,61 @@
+"""`statmill parse`: documents to cells, Markdown or JSON, without an archive."""
+
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from statmill.cli.console import complain, counted, err
+from statmill.model.errors import UsageError
+
+
+def parse(
+    sources: Annotated[list[str], typer.Argument(help="Files, folders or fsspec URLs.")],
+    cells: Annotated[Path | None, typer.Option(help="Write each table cell to this CSV.")] = None,
+    markdown: Annotated[Path | None, typer.Option(help="Write the text to this file.")] = None,
+    json: Annotated[Path | None, typer.Option(help="Write each page's blocks to this file.")] = None,
+    overlay: Annotated[
+        Path | None, typer.Option(help="Draw what was found over each page, into this folder.")
+    ] = None,
+    ocr: Annotated[bool, typer.Option(help="Read scans and images by OCR.")] = True,
+    workers: Annotated[int | None, typer.Option(min=1, help="Processes that parse.")] = None,
+) -> None:
+    """Find the tables and text of documents, without an archive.
+
+    A file named - is standard output. With no output chosen, Markdown goes there.
+    """
+    from statmill.cli import parse_outputs as outputs
+    from statmill.cli.parse_documents import parse_documents
+    from statmill.model.options import TextOptions
+    from statmill.resources.pool import Pool
+    from statmill.sources import find_files
+
+    if not (cells or markdown or json or overlay):
+        markdown = Path("-")
+    chosen = {outputs.write_cells: cells, outputs.write_markdown: markdown, outputs.write_json: json}
+    targets = {writer: path for writer, path in chosen.items() if path}
+    files = outputs.without_outputs(find_files(sources), list(targets.values()))
+    if not files:
+        raise UsageError(f"There are no files in {', '.join(sources)}.")
+    pages = tables = failures = 0
+    with ExitStack() as stack:
+        writers = [
+            stack.enter_context(writer(stack.enter_context(outputs.open_output(path))))
+            for writer, path in targets.items()
+        ]
+        pool = stack.enter_context(Pool(workers))
+        for document in parse_documents(files, pool, TextOptions(ocr=ocr), overlay):
+            for page in document.pages:
+                pages += 1
+                tables += len(page.layout.tables)
+                for write in writers:
+                    write(document.name, page)
+            for problem in document.problems:
+                complain(f"{document.name} {problem}")
+            failures += bool(document.problems)
+    summary = f"{counted(tables, 'table')} on {counted(pages, 'page')}"
+    failed = f" {failures:,} could not be read in full." if failures else ""
+    err.print(f"Found {summary} of {counted(len(files), 'document')}.{failed}")
+    if failures:
+        raise typer.Exit(1)

@@ -1,0 +1,105 @@
+"""Pictures of a page, and of one spot on it, for people to look at."""
+
+import io
+import math
+from collections.abc import Iterable
+from pathlib import Path
+
+from PIL import Image, ImageDraw
+
+from statmill.model.errors import Cause, DocumentError
+from statmill.model.geometry import Box, enclose
+from statmill.model.options import TextOptions
+from statmill.parsers.office import mime as office
+from statmill.parsers.pdf import PDF
+
+_PAGE_PIXELS = 1800
+"""The longer side of a whole page: 6-point type is still legible."""
+_SPOT_PIXELS = 22
+"""How thick the line of type at a spot is drawn."""
+_MOST_CROP_PIXELS = 12_000_000
+_WINDOW = (60, 26)
+"""In type sizes, across and down: the most of a table that a crop shows."""
+_HEADS = (20, 9)
+"""In type sizes, across and down: what is kept of the stub and the header where a crop is cut."""
+_TITLE = 3
+"""In type sizes: the room above a table for its title."""
+_CUT_PIXELS = 10
+_OUTLINE = "#d62828"
+
+Span = tuple[float, float]
+
+
+def page_png(path: Path, mime: str, page: int) -> bytes:
+    return _to_png(page_picture(path, mime, page))
+
+
+def page_picture(path: Path, mime: str, page: int, longer_side: int = _PAGE_PIXELS) -> Image.Image:
+    if mime == PDF:
+        from statmill.parsers.pdf.document import load_page, open_pdf
+        from statmill.parsers.pdf.raster import POINTS_PER_INCH, draw_page
+
+        with open_pdf(path) as document:
+            sheet = load_page(document, page)
+            dpi = POINTS_PER_INCH * longer_side / max(sheet.rect.width, sheet.rect.height)
+            return draw_page(sheet, dpi, TextOptions().max_pixels)
+    raise DocumentError(Cause.UNSUPPORTED, "has no pages to show.")
+
+
+def crop_png(
+    path: Path, mime: str, page: int, box: Box, context: Box | None = None, cell_ref: str = ""
+) -> bytes:
+    """The spot `box`, outlined, within `context`. Both run from 0 to 1.
+
+    From a large context, the rows and columns between the headers and the spot are cut out.
+    """
+    if mime in office.ALL_TYPES:
+        from statmill.parsers.office.picture import cell_png
+
+        return cell_png(path, mime, cell_ref)
+    width, height = page_picture(path, mime, page, 200).size
+    thickness = max(min(box.width * width * 2, box.height * height), 0.5)
+    most = math.sqrt(_MOST_CROP_PIXELS / (width * height))
+    picture = page_picture(path, mime, page, round(200 * min(_SPOT_PIXELS / thickness, most)))
+    spot = box.scaled(*picture.size)
+    em = thickness * picture.width / width
+    pad = em / 5
+    ImageDraw.Draw(picture).rectangle(
+        (spot.x0 - pad, spot.y0 - pad, spot.x1 + pad, spot.y1 + pad), outline=_OUTLINE, width=3
+    )
+    area = enclose([spot, (context or Box(0, 0, 1, 1)).scaled(*picture.size)])
+    across = max(0, area.x0 - em), min(picture.width, area.x1 + em)
+    down = max(0, area.y0 - _TITLE * em), min(picture.height, area.y1 + em)
+    columns = _keep(across, (spot.x0, spot.x1), _WINDOW[0] * em, _HEADS[0] * em)
+    rows = _keep(down, (spot.y0, spot.y1), _WINDOW[1] * em, (_HEADS[1] + _TITLE) * em)
+    return _to_png(_assemble(picture, columns, rows))
+
+
+def _keep(whole: Span, spot: Span, window: float, head: float) -> list[Span]:
+    """The stretches of `whole` to show: its start, and what lies around the spot."""
+    start, end = whole
+    reach = (window - head) / 2
+    near = max(start, spot[0] - reach), min(end, max(spot[1] + reach, start + window))
+    return [(start, start + head), near] if near[0] > start + head + reach else [(start, near[1])]
+
+
+def _assemble(picture: Image.Image, columns: list[Span], rows: list[Span]) -> Image.Image:
+    lefts, tops = _offsets(columns), _offsets(rows)
+    crop = Image.new("RGB", (lefts[-1] - _CUT_PIXELS, tops[-1] - _CUT_PIXELS), "#9aa5b1")
+    for (x0, x1), left in zip(columns, lefts, strict=False):
+        for (y0, y1), top in zip(rows, tops, strict=False):
+            crop.paste(picture.crop((int(x0), int(y0), int(x1), int(y1))), (left, top))
+    return crop
+
+
+def _offsets(spans: Iterable[Span]) -> list[int]:
+    offsets = [0]
+    for start, end in spans:
+        offsets.append(offsets[-1] + max(1, int(end) - int(start)) + _CUT_PIXELS)
+    return offsets
+
+
+def _to_png(picture: Image.Image) -> bytes:
+    buffer = io.BytesIO()
+    picture.save(buffer, "PNG")
+    return buffer.getvalue()
