@@ -7,9 +7,11 @@ import typer
 
 from statmill import __version__
 from statmill.cli.console import complain, say
+from statmill.cli.parse import parse
 from statmill.model.errors import StatmillError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app.command()(parse)
 
 
 @app.callback(invoke_without_command=True)

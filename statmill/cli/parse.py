@@ -14,7 +14,9 @@ def parse(
     sources: Annotated[list[str], typer.Argument(help="Files, folders or fsspec URLs.")],
     cells: Annotated[Path | None, typer.Option(help="Write each table cell to this CSV.")] = None,
     markdown: Annotated[Path | None, typer.Option(help="Write the text to this file.")] = None,
-    json: Annotated[Path | None, typer.Option(help="Write each page's blocks to this file.")] = None,
+    json: Annotated[
+        Path | None, typer.Option(help="Write each page's blocks to this file.")
+    ] = None,
     overlay: Annotated[
         Path | None, typer.Option(help="Draw what was found over each page, into this folder.")
     ] = None,
@@ -33,7 +35,11 @@ def parse(
 
     if not (cells or markdown or json or overlay):
         markdown = Path("-")
-    chosen = {outputs.write_cells: cells, outputs.write_markdown: markdown, outputs.write_json: json}
+    chosen = {
+        outputs.write_cells: cells,
+        outputs.write_markdown: markdown,
+        outputs.write_json: json,
+    }
     targets = {writer: path for writer, path in chosen.items() if path}
     files = outputs.without_outputs(find_files(sources), list(targets.values()))
     if not files:

@@ -62,6 +62,6 @@ def _damaged(ends_properly: bool) -> DocumentError:
 
 def load_page(document: pymupdf.Document, number: int) -> pymupdf.Page:
     try:
-        return document.load_page(range(len(document)).index(number - 1))
+        return document[range(len(document)).index(number - 1)]
     except MUPDF_ERRORS as error:
         raise DocumentError(Cause.DAMAGED, f"has no readable page {number}.") from error

@@ -117,6 +117,10 @@ def _kind(paragraph: Paragraph, text: str, body: float, page_height: float) -> B
         return BlockKind.HEADING
     if opens_item(first):
         return BlockKind.LIST
-    if short and "=" in text and len(_OPERATOR.findall(text)) > max(1, len(_LONG_WORD.findall(text))):
+    if (
+        short
+        and "=" in text
+        and len(_OPERATOR.findall(text)) > max(1, len(_LONG_WORD.findall(text)))
+    ):
         return BlockKind.FORMULA
     return BlockKind.PARAGRAPH

@@ -1,7 +1,7 @@
 """Words to lines, and lines to paragraphs."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
