@@ -1,0 +1,62 @@
+"""What a piece of text looks like, as far as the shape of a table depends on it.
+
+The value of a number and the meaning of a period are for `readings` to decide.
+"""
+
+import re
+from enum import Enum
+from functools import lru_cache
+
+
+class Kind(Enum):
+    FIGURE = "figure"
+    """A number, perhaps with a currency, a sign, a short unit or a second number."""
+    PERIOD = "period"
+    """A year or a date in digits. It may head a column, or just be a figure such as 1987."""
+    SIGN = "sign"
+    """What stands in place of a figure, such as `..` or `n.a.`."""
+    TEXT = "text"
+
+
+_LETTER = r"[^\W\d_]"
+_YEAR = r"(?:1[89]|20)\d\d"
+_PERIOD = re.compile(
+    rf"(?:{_YEAR}(?: ?[-–/] ?(?:\d\d?|{_YEAR})){{0,2}}"
+    rf"|(?:\d\d?[-./]){{1,2}}{_YEAR}|\d\d?/\d\d?/\d\d)"
+    rf"(?: ?(?:\*+|\(?{_LETTER}{{1,2}}\d?[.)/]?|\(\d\)|\d[)/]))?"
+)
+_FIGURE = re.compile(
+    rf"(?:[A-Z]{{1,3}}\$|Rs\.? ?|[rpe] )?[\W_]*\d[\W\d_]*(?:[eE][-+]?\d+|{_LETTER}{{1,2}}\W*)?"
+)
+_SIGN = re.compile(rf"[\W_]+|[(\[]?(?:[xX]|[nN]\W? ?[aAdD]\.?)[)\]]?|[(\[]{_LETTER}{{1,2}}[)\]]")
+_UNIT_SIGN = re.compile(r"\W*[%‰$€£¥#№]\W*(?:000\W*s?)?|\(?['’]000s?\)?")
+
+
+@lru_cache(maxsize=16384)
+def kind_of(text: str) -> Kind:
+    if _PERIOD.fullmatch(text):
+        return Kind.PERIOD
+    if _UNIT_SIGN.fullmatch(text):
+        return Kind.TEXT
+    if _FIGURE.fullmatch(text):
+        return Kind.FIGURE
+    return Kind.SIGN if _SIGN.fullmatch(text) else Kind.TEXT
+
+
+def are_values(kinds: list[Kind]) -> bool:
+    """Whether the cells that a row has beside its label are data, and not the heads of columns."""
+    figures, texts = kinds.count(Kind.FIGURE), kinds.count(Kind.TEXT)
+    periods = kinds.count(Kind.PERIOD)
+    if figures:
+        return len(kinds) - texts >= texts and periods <= 2 * figures
+    return not periods and kinds.count(Kind.SIGN) > texts
+
+
+def counts_columns(texts: list[str]) -> bool:
+    """Whether a row only numbers the columns: `1 2 3` or `(2) (3) (4)`."""
+    numbers = [int(bare) for text in texts if (bare := text.strip("()[]-.")).isdecimal()]
+    return (
+        len(numbers) >= max(3, len(texts) - 2)
+        and numbers[0] <= 3
+        and numbers == list(range(numbers[0], numbers[0] + len(numbers)))
+    )
