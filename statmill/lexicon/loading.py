@@ -10,8 +10,15 @@ from typing import Any
 from statmill.lexicon.terms import Terms
 from statmill.model.errors import UsageError
 
-Lexicon = dict[str, Terms]
-"""The phrases of each kind. `languages/en.toml` describes the kinds."""
+
+class Lexicon:
+    """The phrases of each kind. `languages/en.toml` describes the kinds."""
+
+    def __init__(self, kinds: dict[str, Terms]) -> None:
+        self._kinds = kinds
+
+    def __getitem__(self, kind: str) -> Terms:
+        return self._kinds[kind]
 
 
 def load_lexicon(extension: str = "") -> Lexicon:
@@ -34,7 +41,7 @@ def _merged(extension: str) -> Lexicon:
             known = ", ".join(sorted(kinds))
             raise UsageError(f"The archive's lexicon has no kind `{kind}`. Use one of: {known}.")
         kinds[kind][phrase] = meaning
-    return {kind: Terms(meanings) for kind, meanings in kinds.items()}
+    return Lexicon({kind: Terms(meanings) for kind, meanings in kinds.items()})
 
 
 def _entries(language: dict[str, Any]) -> Iterator[tuple[str, str, str]]:

@@ -27,12 +27,12 @@ class Terms:
     """
 
     def __init__(self, meanings: Mapping[str, str]) -> None:
-        self._meanings = {_key(fold(phrase)): meaning for phrase, meaning in meanings.items()}
+        self.phrases = {_key(fold(phrase)): meaning for phrase, meaning in meanings.items()}
 
     @cached_property
     def regex(self) -> str:
         """An expression without groups for any one phrase, to be used on folded text."""
-        longest_first = sorted(self._meanings, key=lambda phrase: (-len(phrase), phrase))
+        longest_first = sorted(self.phrases, key=lambda phrase: (-len(phrase), phrase))
         phrases = "|".join(map(_phrase_to_regex, longest_first)) or "(?!)"
         within_a_word = f"(?<={LETTER}){LETTER}"
         return f"(?!{within_a_word})(?:{phrases})(?!{within_a_word})"
@@ -56,8 +56,8 @@ class Terms:
     def meaning(self, phrase: str) -> str:
         """What a whole phrase means; empty if it is none of these."""
         key = _key(fold(phrase))
-        if key in self._meanings:
-            return self._meanings[key]
+        if key in self.phrases:
+            return self.phrases[key]
         return next((meaning for stem, meaning in self._stems if stem.fullmatch(key)), "")
 
     def remove_from(self, text: str) -> str:
@@ -71,8 +71,8 @@ class Terms:
 
     @cached_property
     def _stems(self) -> list[tuple[re.Pattern[str], str]]:
-        stems = sorted((p for p in self._meanings if "*" in p), key=len, reverse=True)
-        return [(re.compile(_phrase_to_regex(stem)), self._meanings[stem]) for stem in stems]
+        stems = sorted((p for p in self.phrases if "*" in p), key=len, reverse=True)
+        return [(re.compile(_phrase_to_regex(stem)), self.phrases[stem]) for stem in stems]
 
 
 def _key(folded: str) -> str:

@@ -62,6 +62,8 @@ class Reading(Struct, frozen=True, gc=False, omit_defaults=True):
     suggestion: Decimal | None = None
     """The value that would mend the totals that it breaks."""
     value_id: str = ""
+    reviewed: bool = False
+    """Whether a person gave it its state."""
 
 
 class TableRecord(Struct, frozen=True, gc=False, omit_defaults=True):
