@@ -32,8 +32,10 @@ class PdfParser(PageParser):
         self, path: Path, mime: str, page_range: range | None, options: TextOptions
     ) -> Iterator[Page]:
         from statmill.parsers.pdf.document import open_pdf
+        from statmill.parsers.pdf.fonts import Fonts
         from statmill.parsers.pdf.route import read_page
 
         with open_pdf(path) as document:
+            fonts = Fonts()
             for number in pages_within(page_range, len(document)):
-                yield read_page(document, number, options)
+                yield read_page(document, number, fonts, options)

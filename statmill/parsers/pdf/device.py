@@ -5,7 +5,6 @@ fills, the clip of text, or transparency. The callbacks' arguments are those of 
 MuPDF's `fitz/device.h`; they are SWIG objects, which have no types.
 """
 
-import math
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
@@ -13,7 +12,7 @@ import pymupdf
 from pymupdf import extra, mupdf
 
 from statmill.model.geometry import Box
-from statmill.parsers.pdf.fonts import FontCache
+from statmill.parsers.pdf.fonts import Fonts
 from statmill.parsers.pdf.paint import Colour, Paint, Patch, Run, Shape, intersect
 from statmill.parsers.pdf.paths import Outline, fill_to_shapes, stroke_to_shapes
 
@@ -22,13 +21,13 @@ _FAINTEST_ALPHA = 0.05
 _NOWHERE = Box(0, 0, -1, -1)
 
 
-def page_to_paint(page: pymupdf.Page, fonts: FontCache) -> Paint:
+def page_to_paint(page: pymupdf.Page, fonts: Fonts) -> Paint:
     """Coordinates are those of the page as a viewer shows it: rotated and cropped."""
     width, height = page.rect.width, page.rect.height
     recorder = _Recorder(Box(0, 0, width, height), fonts)
     mupdf.fz_run_page(page.this, recorder, mupdf.FzMatrix(), mupdf.FzCookie())
     recorder.close()
-    return Paint(width, height, recorder.runs, recorder.patches)
+    return Paint(width, height, recorder.runs, recorder.patches, recorder.largest_image)
 
 
 class _State(NamedTuple):
@@ -72,13 +71,14 @@ class _Walker(mupdf.FzPathWalker2):  # type: ignore[misc]
 
 
 class _Recorder(mupdf.FzDevice2):  # type: ignore[misc]
-    def __init__(self, page: Box, fonts: FontCache) -> None:
+    def __init__(self, page: Box, fonts: Fonts) -> None:
         super().__init__()
         for name in vars(_Recorder):
             if switch_on := getattr(self, f"use_virtual_{name}", None):
                 switch_on()
         self.runs: list[Run] = []
         self.patches: list[Patch] = []
+        self.largest_image = 0
         self._states = [_State(page)]
         self._order = 0
         self._fonts = fonts
@@ -112,11 +112,11 @@ class _Recorder(mupdf.FzDevice2):  # type: ignore[misc]
     def fill_shade(self, _: Any, shade: Any, ctm: Any, alpha: float, *__: Any) -> None:
         self._paint([(Shape.BLOT, _to_box(mupdf.ll_fz_bound_shade(shade, ctm)))], None, alpha)
 
-    def fill_image(self, _: Any, __: Any, ctm: Any, alpha: float, *___: Any) -> None:
-        self._paint([(Shape.IMAGE, _image_box(ctm))], None, alpha)
+    def fill_image(self, _: Any, image: Any, ctm: Any, alpha: float, *__: Any) -> None:
+        self._place(image, ctm, alpha, solid=not image.use_colorkey)
 
-    def fill_image_mask(self, _: Any, __: Any, ctm: Any, *___: Any) -> None:
-        self._paint([(Shape.IMAGE, _image_box(ctm))], None, 1.0, solid=False)
+    def fill_image_mask(self, _: Any, image: Any, ctm: Any, *__: Any) -> None:
+        self._place(image, ctm, 1.0, solid=False)
 
     def fill_text(
         self, _: Any, text: Any, ctm: Any, space: Any, tint: Any, alpha: float, *__: Any
@@ -126,7 +126,7 @@ class _Recorder(mupdf.FzDevice2):  # type: ignore[misc]
     def stroke_text(
         self, _: Any, text: Any, __: Any, ctm: Any, space: Any, tint: Any, alpha: float, *___: Any
     ) -> None:
-        self._write(text, ctm, self._colour(space, tint), alpha, outlined=True)
+        self._write(text, ctm, self._colour(space, tint), alpha)
 
     def ignore_text(self, _: Any, text: Any, ctm: Any) -> None:
         self._write(text, ctm, None, 0.0)
@@ -196,34 +196,26 @@ class _Recorder(mupdf.FzDevice2):  # type: ignore[misc]
                 opaque = solid and shape not in (Shape.BLOT, Shape.CURVE)
                 self.patches.append(Patch(self._order, shape, box, colour, opaque))
 
-    def _write(
-        self, text: Any, ctm: Any, colour: Colour | None, alpha: float, outlined: bool = False
-    ) -> None:
-        state = self._states[-1]
-        if alpha * state.alpha < _FAINTEST_ALPHA:
+    def _place(self, image: Any, ctm: Any, alpha: float, solid: bool) -> None:
+        self.largest_image = max(self.largest_image, image.w * image.h)
+        self._paint([(Shape.IMAGE, _image_box(ctm))], None, alpha, solid)
+
+    def _write(self, text: Any, ctm: Any, colour: Colour | None, alpha: float) -> None:
+        clip, group_alpha, _ = self._states[-1]
+        if alpha * group_alpha < _FAINTEST_ALPHA:
             colour = None
         self._order += 1
         mupdf.ll_fz_ignore_text(self._tracer.m_internal, text, ctm)
         span = text.head
         for traced in self._traced:
-            if glyphs := traced["chars"]:
+            # The tracer's size is the type's width, which differs from its height when condensed.
+            if (glyphs := traced["chars"]) and (width := traced["size"]):
                 matrix = mupdf.ll_fz_concat(span.trm, ctm)
-                area = abs(matrix.a * matrix.d - matrix.b * matrix.c)
-                font, size = self._fonts.describe(span.font, area / (traced["size"] or math.inf))
-                box, direction = Box(*traced["bbox"]), traced["dir"]
-                self.runs.append(
-                    Run(
-                        self._order,
-                        glyphs,
-                        box,
-                        font,
-                        size,
-                        direction,
-                        colour,
-                        outlined,
-                        state.clip,
-                    )
-                )
+                area = matrix.a * matrix.d - matrix.b * matrix.c
+                font = self._fonts.describe(span.font, flipped=area > 0)
+                size, box = abs(area) / width * font.em, Box(*traced["bbox"])
+                run = Run(self._order, glyphs, box, font, size, traced["dir"], colour, clip)
+                self.runs.append(run)
             span = span.next
         self._traced.clear()
 

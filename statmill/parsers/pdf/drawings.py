@@ -1,10 +1,12 @@
 """Visible patches to a page's rules, shades and pictures."""
 
+from collections import defaultdict
 from collections.abc import Iterable
+from itertools import chain
 from typing import NamedTuple
 
 from statmill.model.geometry import Box, enclose
-from statmill.parsers.pdf.paint import Patch, Shape
+from statmill.parsers.pdf.paint import Colour, Patch, Shape
 
 _THICKEST_RULE = 0.4
 """In type sizes: anything thicker is a band of shading."""
@@ -12,6 +14,8 @@ _SHORTEST_RULE = 0.5
 """In type sizes: anything shorter is a dot or a tick."""
 _BREAK = 0.25
 """In type sizes: a smaller gap lies between the dashes or pieces of one rule."""
+_SEAM = 0.6
+"""In points: fills of one colour that are closer look like one."""
 _PICTURE_GAP = 1.0
 """In type sizes: curves and images that are closer belong to one picture."""
 _SMALLEST_PICTURE = 2.5
@@ -25,7 +29,8 @@ class Drawings(NamedTuple):
 
 
 def patches_to_drawings(patches: Iterable[Patch], type_size: float) -> Drawings:
-    level, upright, shades, art = [], [], [], []
+    level, upright, art = [], [], []
+    fills: dict[Colour | None, list[Box]] = defaultdict(list)
     for patch in patches:
         box = patch.box
         width, height = box.width, box.height
@@ -39,11 +44,12 @@ def patches_to_drawings(patches: Iterable[Patch], type_size: float) -> Drawings:
             if width <= 2 * height and width <= _THICKEST_RULE * type_size:
                 upright.append(_transposed(box))
         elif patch.shape in (Shape.RECTANGLE, Shape.LINE):
-            shades.append(box)
+            fills[patch.colour].append(box)
         else:
             art.append(box)
     rules = (*_join(level, type_size), *map(_transposed, _join(upright, type_size)))
-    return Drawings(rules, tuple(dict.fromkeys(shades)), _cluster(art, type_size))
+    shades = (_merge(_merge(boxes)) for boxes in fills.values())
+    return Drawings(rules, tuple(chain.from_iterable(shades)), _cluster(art, type_size))
 
 
 def _is_speck(box: Box, type_size: float) -> bool:
@@ -74,6 +80,22 @@ def _join(pieces: list[Box], type_size: float) -> list[Box]:
             end = max(end, piece.x1)
         rules += map(enclose, chains)
     return [rule for rule in rules if rule.width >= _SHORTEST_RULE * type_size]
+
+
+def _merge(boxes: list[Box]) -> list[Box]:
+    """Boxes of one height that abut, as one. The result is transposed, ready for the other way."""
+    merged: list[Box] = []
+    for box in sorted(boxes, key=lambda box: (round(box.y0), round(box.y1), box.x0)):
+        last = merged[-1] if merged else None
+        if (
+            last
+            and max(abs(box.y0 - last.y0), abs(box.y1 - last.y1)) <= _SEAM
+            and last.x0 <= box.x0 <= last.x1 + _SEAM
+        ):
+            merged[-1] = enclose([last, box])
+        else:
+            merged.append(box)
+    return [_transposed(box) for box in merged]
 
 
 def _cluster(boxes: list[Box], type_size: float) -> tuple[Box, ...]:

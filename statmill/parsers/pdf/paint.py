@@ -1,5 +1,6 @@
 """What a page paints, in the order in which it paints it. Nothing here knows MuPDF."""
 
+import re
 from enum import Enum, auto
 
 from msgspec import Struct
@@ -12,10 +13,18 @@ Glyph = tuple[int, int, Point, tuple[float, float, float, float]]
 """Its Unicode value, its number in the font, its origin and its bounds."""
 
 
+UNMAPPED = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\uf8ff\ufffd-\uffff]")
+"""What stands for a glyph whose meaning its font does not give."""
+
+
 class Font(Struct, frozen=True, gc=False):
+    key: int
+    """Tells it from the document's other fonts, which may have the same name."""
     name: str
     bold: bool
     italic: bool
+    em: float
+    """Its real size, as a multiple of the stated one."""
 
 
 class Run(Struct, frozen=True, gc=False):
@@ -29,8 +38,11 @@ class Run(Struct, frozen=True, gc=False):
     direction: Point
     colour: Colour | None
     """None for text that leaves no ink, such as an OCR layer."""
-    outlined: bool
     clip: Box
+    unsound: bool = False
+    """Whether its font's Unicode map is missing or contradicts its glyphs."""
+    cuts: tuple[Point, ...] = ()
+    """The middle of each digit whose neighbour in the same number is hidden."""
 
 
 class Shape(Enum):
@@ -61,6 +73,8 @@ class Paint(Struct, frozen=True):
     height: float
     runs: list[Run]
     patches: list[Patch]
+    largest_image: int
+    """In pixels."""
 
 
 def intersect(a: Box, b: Box) -> Box:

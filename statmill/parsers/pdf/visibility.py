@@ -1,18 +1,25 @@
 """Which of the things that a page paints can still be seen when it is done."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 from msgspec.structs import replace
 
 from statmill.model.geometry import Box
-from statmill.parsers.pdf.paint import Colour, Glyph, Patch, Run, Shape, surrounds
+from statmill.parsers.pdf.paint import Colour, Glyph, Patch, Point, Run, Shape, surrounds
 
 _PAPER = (1.0, 1.0, 1.0)
 _CONTRAST = 0.02
 """The least difference in a colour channel that the eye makes out: the palest shading has 0.03."""
 _THINNEST_COVER = 3.0
 """In points: anything thinner strikes text through but cannot hide it."""
+_SMALLEST_TYPE = 1.0
+"""In points: no zoom makes smaller type part of the page."""
+_WIDEST_DIGIT = 0.7
+"""In type sizes."""
+_IN_NUMBERS = frozenset(map(ord, "0123456789.,-−"))
 _BAND = 24.0
 """In points: the height of the strips by which patches are looked up. It affects speed only."""
 
@@ -38,9 +45,9 @@ class Backdrop:
     def shows(self, x: float, y: float, order: int, colour: Colour | None) -> bool:
         """Whether paint at a point is left uncovered, and differs from what it was painted on."""
         for patch in self.under(x, y):
-            if patch.order < order:
-                return not (patch.opaque and _alike(patch.colour, colour))
-            if patch.order > order and patch.opaque:
+            if patch.order < order and not _alike(patch.colour, colour):
+                return True
+            if patch.order != order and patch.opaque:
                 return False
         return not _alike(_PAPER, colour)
 
@@ -61,6 +68,8 @@ def split_runs(runs: Iterable[Run], backdrop: Backdrop) -> tuple[list[Run], list
     """The text that a reader sees, and the text that lies unseen on or under an image."""
     seen, unseen = [], []
     for run in runs:
+        if run.size < _SMALLEST_TYPE:
+            continue
         if run.colour and surrounds(run.clip, run.box) and not backdrop.may_hide(run):
             seen.append(run)
             continue
@@ -74,7 +83,7 @@ def split_runs(runs: Iterable[Run], backdrop: Backdrop) -> tuple[list[Run], list
             elif any(patch.shape is Shape.IMAGE for patch in backdrop.under(x, y)):
                 behind_image.append(glyph)
         if shown:
-            seen.append(replace(run, glyphs=tuple(shown)))
+            seen.append(replace(run, glyphs=tuple(shown), cuts=tuple(_cuts(run, set(shown)))))
         if behind_image:
             unseen.append(replace(run, glyphs=tuple(behind_image)))
     return seen, unseen
@@ -84,13 +93,20 @@ def is_visible(patch: Patch, backdrop: Backdrop) -> bool:
     return any(backdrop.shows(x, y, patch.order, patch.colour) for x, y in _probes(patch.box))
 
 
-def _probes(box: Box) -> Iterator[tuple[float, float]]:
+def _cuts(run: Run, shown: set[Glyph]) -> Iterator[Point]:
+    for a, b in pairwise(run.glyphs):
+        touch = math.dist(a[2], b[2]) < run.size * _WIDEST_DIGIT
+        if touch and (a in shown) != (b in shown) and {a[0], b[0]} <= _IN_NUMBERS:
+            yield _centre(a if a in shown else b)
+
+
+def _probes(box: Box) -> Iterator[Point]:
     yield box.centre
     for share in (0.02, 0.98, 0.3, 0.7):
         yield box.x0 + share * box.width, box.y0 + share * box.height
 
 
-def _centre(glyph: Glyph) -> tuple[float, float]:
+def _centre(glyph: Glyph) -> Point:
     x0, y0, x1, y1 = glyph[3]
     return (x0 + x1) / 2, (y0 + y1) / 2
 

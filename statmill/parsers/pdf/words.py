@@ -1,20 +1,31 @@
 """Glyphs to words, by where they stand and not by the order in which they were painted."""
 
 import math
+import re
 import unicodedata
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from operator import attrgetter
+from statistics import median
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from statmill.model.geometry import Box
+from statmill.model.origin import Origin
 from statmill.model.page import Word
-from statmill.parsers.pdf.paint import Run
+from statmill.parsers.pdf.paint import UNMAPPED, Run
 
 ASCENT = 0.8
 """In type sizes. Fonts misstate their own, so every word's box has this above its baseline."""
 _WORD_GAP = 0.16
 """In type sizes: kerning stays below this, and a thin space reaches it."""
+_WIDEST_TRACKING = 0.35
+"""In type sizes: single characters that stand further apart are in columns of their own."""
+_COLLISION = 0.4
+"""In type sizes: words that overlap by more cannot both be read."""
 _SPACE_GAP = 0.04
 """In type sizes: a space character that is squeezed below this cannot be seen."""
 _OVERPRINT = 0.12
@@ -30,11 +41,27 @@ _MARK_GAP = 0.6
 _TILT = 8.0
 """In degrees: text further from the four main directions is slanted."""
 
+_SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾"
+_APART = re.compile(rf"([._·…]{{4,}}|…{{2,}}|(?<=[0-9%])[{_SUPERSCRIPTS}]+)")
+_DIGIT = re.compile(r"\d")
+_WORD = re.compile(r"[^\W\d_]{2}")
+_ILLEGAL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_SPELLED_OUT = {
+    0xAD: "-",
+    **{code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)},
+}
+"""A soft hyphen that is painted is a hyphen, and a ligature is its letters."""
+
+_Placed = tuple[str, float, float, float]
+"""A character with its start, end and baseline."""
+
 
 class _Piece(Struct, gc=False):
     """Glyphs that touch, in a frame turned so that they read from left to right."""
 
     text: str
+    starts: list[float]
+    """Where each character starts."""
     start: float
     end: float
     baseline: float
@@ -43,15 +70,16 @@ class _Piece(Struct, gc=False):
     after_space: bool = False
     before_space: bool = False
     raised: bool = False
+    unsound: bool = False
+    doubt: str = ""
 
 
 def runs_to_words(runs: Iterable[Run]) -> list[Word]:
     """Line by line from the top, for each direction of reading in turn."""
     pieces: dict[int, list[_Piece]] = defaultdict(list)
     for run in runs:
-        if run.size > 0:
-            angle = _angle(run)
-            pieces[angle] += _run_to_pieces(run, angle)
+        angle = _angle(run)
+        pieces[angle] += _run_to_pieces(run, angle)
     words = []
     for angle in sorted(pieces):
         lines = [_join(line) for line in _pieces_to_lines(pieces[angle])]
@@ -69,26 +97,34 @@ def _angle(run: Run) -> int:
     return (square if abs(degrees - square) <= _TILT else round(degrees)) % 360
 
 
-def _place(run: Run, angle: int) -> list[tuple[int, float, float, float]]:
-    """Each glyph's Unicode value, start, end and baseline."""
+def _place(run: Run, angle: int) -> list[_Placed]:
     if angle == 0:
-        return [(code, x, box[2], y) for code, _, (x, y), box in run.glyphs]
+        return [(chr(code), x, box[2], y) for code, _, (x, y), box in run.glyphs]
     cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
     placed = []
     for code, _, (x, y), (x0, y0, x1, y1) in run.glyphs:
         start = x * cos - y * sin
         middle = (x0 + x1) / 2 * cos - (y0 + y1) / 2 * sin
-        placed.append((code, start, start + 2 * abs(middle - start), x * sin + y * cos))
+        placed.append((chr(code), start, start + 2 * abs(middle - start), x * sin + y * cos))
     return placed
 
 
 def _run_to_pieces(run: Run, angle: int) -> list[_Piece]:
-    gap, drift, shift = (run.size * share for share in (_WORD_GAP, _SAME_BASELINE, _OVERPRINT))
-    bold = run.font.bold
+    placed = _place(run, angle)
+    pieces = _gather(placed, run, _WORD_GAP * run.size)
+    if len(pieces) > 3 and 4 * len(pieces) > 3 * len(placed):
+        # Nearly every glyph stands alone, as in a letter-spaced heading.
+        tracking = median(b.start - a.end for a, b in pairwise(pieces))
+        if 0 < tracking < _WIDEST_TRACKING * run.size:
+            pieces = _gather(placed, run, tracking + _WORD_GAP * run.size / 2)
+    return pieces
+
+
+def _gather(placed: list[_Placed], run: Run, gap: float) -> list[_Piece]:
+    drift, shift = _SAME_BASELINE * run.size, _OVERPRINT * run.size
     pieces: list[_Piece] = []
     piece, last_start, spaced = None, 0.0, False
-    for code, start, end, baseline in _place(run, angle):
-        char = chr(code) if 0 <= code < 0xD800 or 0xE000 <= code <= 0x10FFFF else "\ufffd"
+    for char, start, end, baseline in placed:
         if char.isspace():
             if piece:
                 piece.before_space = True
@@ -103,10 +139,12 @@ def _run_to_pieces(run: Run, angle: int) -> list[_Piece]:
                 piece.bold = True
                 continue
             piece.text += char
+            piece.starts.append(start)
             if end > piece.end:
                 piece.end = end
         else:
-            piece = _Piece(char, start, end, baseline, run, bold, spaced)
+            piece = _Piece(char, [start], start, end, baseline, run, run.font.bold, spaced)
+            piece.unsound = run.unsound
             pieces.append(piece)
         last_start, spaced = start, False
     return pieces
@@ -114,7 +152,7 @@ def _run_to_pieces(run: Run, angle: int) -> list[_Piece]:
 
 def _pieces_to_lines(pieces: list[_Piece]) -> Iterator[list[_Piece]]:
     line: list[_Piece] = []
-    for piece in sorted(pieces, key=lambda piece: piece.baseline):
+    for piece in sorted(pieces, key=attrgetter("baseline")):
         if line and piece.baseline - line[-1].baseline > _SAME_BASELINE * piece.run.size:
             yield line
             line = []
@@ -125,21 +163,49 @@ def _pieces_to_lines(pieces: list[_Piece]) -> Iterator[list[_Piece]]:
 
 def _join(line: list[_Piece]) -> list[_Piece]:
     joined: list[_Piece] = []
-    for piece in sorted(line, key=lambda piece: piece.start):
+    for piece in sorted(line, key=attrgetter("start")):
         last = joined[-1] if joined else None
-        size = piece.run.size
-        if last is None or piece.start - last.end > _WORD_GAP * size:
+        if last is None or piece.start - last.end > _WORD_GAP * piece.run.size:
             joined.append(piece)
-        elif last.text.endswith(piece.text) and abs(piece.end - last.end) < _OVERPRINT * size < (
-            piece.end - piece.start
-        ):
+        elif _repeats(last, piece):
             last.bold = True
         elif _continues(last, piece):
             last.text += piece.text
+            last.starts += piece.starts
             last.end, last.before_space = max(last.end, piece.end), piece.before_space
+            last.unsound |= piece.unsound
         else:
+            collide = min(last.end, piece.end) - piece.start > _COLLISION * piece.run.size
+            if collide and _DIGIT.search(last.text) and _DIGIT.search(piece.text):
+                last.doubt = piece.doubt = "Two numbers are printed over each other."
             joined.append(piece)
-    return joined
+    return [part for piece in joined for part in _split(piece)]
+
+
+def _repeats(last: _Piece, piece: _Piece) -> bool:
+    """Whether the piece is a second impression of some of the last one."""
+    shift = _OVERPRINT * piece.run.size
+    index = bisect_left(last.starts, piece.start - shift)
+    return (
+        last.text.startswith(piece.text, index)
+        and abs(last.starts[index] - piece.start) < shift < piece.end - piece.start
+    )
+
+
+def _split(piece: _Piece) -> list[_Piece]:
+    """Dot leaders and the superscript characters after a number are words of their own."""
+    if not _APART.search(piece.text):
+        return [piece]
+    parts, index = [], 0
+    edges = [*piece.starts, piece.end]
+    for text in filter(None, _APART.split(piece.text)):
+        stop = index + len(text)
+        part = replace(piece, text=text, start=edges[index], end=edges[stop])
+        if text[0] in _SUPERSCRIPTS:
+            part.text, part.raised = unicodedata.normalize("NFKC", text), True
+        parts.append(part)
+        index = stop
+    return parts
 
 
 def _continues(last: _Piece, piece: _Piece) -> bool:
@@ -171,13 +237,29 @@ def _mark_raised(lines: list[list[_Piece]]) -> None:
 
 
 def _piece_to_word(piece: _Piece, angle: int) -> Word:
-    size, font = piece.run.size, piece.run.font
-    top = piece.baseline - ASCENT * size
-    box = Box(piece.start, top, piece.end, top + size)
-    text = piece.text if piece.text.isascii() else unicodedata.normalize("NFC", piece.text)
+    text, run, doubt = piece.text, piece.run, piece.doubt
+    top = piece.baseline - ASCENT * run.size
+    box = Box(piece.start, top, piece.end, top + run.size)
     if angle:
         box = _turn_back(box, angle)
-    return Word(text, box, size, font.name, piece.bold, font.italic, piece.raised, angle)
+    unsound = piece.unsound
+    if not (text.isascii() and text.isprintable()):
+        unsound |= bool(UNMAPPED.search(text) and _DIGIT.search(text) and not _WORD.search(text))
+        text = unicodedata.normalize("NFC", _ILLEGAL.sub("\ufffd", text).translate(_SPELLED_OUT))
+    if run.cuts and any(box.contains(*cut) for cut in run.cuts):
+        doubt = "Part of this number is cut off or covered."
+    return Word(
+        text,
+        box,
+        run.size,
+        run.font.name,
+        piece.bold,
+        run.font.italic,
+        piece.raised,
+        angle,
+        Origin.UNSOUND if unsound else Origin.DIGITAL,
+        doubt,
+    )
 
 
 def _turn_back(box: Box, angle: int) -> Box:
