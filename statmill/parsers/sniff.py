@@ -3,6 +3,7 @@
 import codecs
 import mimetypes
 import re
+import struct
 import zipfile
 from collections import Counter
 from pathlib import Path, PurePath
@@ -13,6 +14,7 @@ import olefile
 from statmill.model.errors import Cause, DocumentError
 from statmill.parsers.office import mime
 from statmill.parsers.office.decoding import unicode_encoding
+from statmill.parsers.office.refusals import damaged, locked
 
 PDF = "application/pdf"
 PLAIN_TEXT = "text/plain"
@@ -41,7 +43,9 @@ _ZIP_MEMBERS = {
     r"xl/workbook\.xml": mime.XLSX,
     r"xl/workbook\.bin": mime.XLSB,
 }
-_OLE_STREAMS = {"WordDocument": mime.DOC, "Workbook": mime.XLS, "Book": mime.XLS}
+_OLE_STREAMS = {"worddocument": mime.DOC, "workbook": mime.XLS, "book": mime.XLS}
+_WORD_FLAGS, _WORD_ENCRYPTED = 11, 0x01
+"""The byte and the bit of `fEncrypted` ([MS-DOC], section 2.5.2)."""
 _BARE_WORKSHEETS = (b"\x09\x00\x04\x00", b"\x09\x02\x06\x00", b"\x09\x04\x06\x00")
 """How the files of Excel 2, 3 and 4 begin."""
 
@@ -57,6 +61,8 @@ def sniff(path: Path, name: str) -> str:
         raise DocumentError(Cause.EMPTY, "is empty. Download or copy it again.")
     suffix = PurePath(name).suffix.lower()
     found = _content_type(path, head, suffix)
+    if found == mime.RTF and not path.read_bytes().rstrip(b"\0 \r\n").endswith(b"}"):
+        raise damaged()
     if suffix in _DOCUMENT_SUFFIXES and not _keeps_promise(path, found, suffix):
         what = {mime.HTML: "a web page", PLAIN_TEXT: "plain text", UNKNOWN: "something else"}
         raise DocumentError(
@@ -92,9 +98,9 @@ def _zip_type(path: Path) -> str:
             if "mimetype" in package.namelist():
                 return _open_document_type(package)
     except (zipfile.BadZipFile, KeyError, NotImplementedError) as error:
-        raise _damaged() from error
+        raise damaged() from error
     except RuntimeError as error:  # zipfile's word for an encrypted member
-        raise _locked() from error
+        raise locked() from error
     for pattern, found in _ZIP_MEMBERS.items():
         if any(re.fullmatch(pattern, member) for member in members):
             return found
@@ -108,21 +114,28 @@ def _open_document_type(package: zipfile.ZipFile) -> str:
 
     found = start_of("mimetype").decode("ascii", "replace").strip().removesuffix("-template")
     if found in (mime.ODS, mime.ODT) and b"encryption-data" in start_of("META-INF/manifest.xml"):
-        raise _locked()
+        raise locked()
     return found
 
 
 def _ole_type(path: Path) -> str:
     try:
         with olefile.OleFileIO(str(path)) as container:
-            streams = {entry[0].casefold() for entry in container.listdir()}
-    except (OSError, ValueError, IndexError) as error:
-        raise _damaged() from error
-    if "encryptedpackage" in streams:
-        raise _locked()
-    if not streams:
-        raise _damaged()
-    known = (found for stream, found in _OLE_STREAMS.items() if stream.casefold() in streams)
+            # A cut-off file still lists its streams, and LibreOffice would convert what is left.
+            heads = {}
+            for entry in container.listdir():
+                content = container.openstream(entry).read()
+                if len(content) < container.get_size(entry):
+                    raise damaged()
+                heads["/".join(entry).casefold()] = content[:_WORD_FLAGS + 1]
+    except (OSError, ValueError, IndexError, struct.error) as error:
+        raise damaged() from error
+    if not heads:
+        raise damaged()
+    word_flags = int.from_bytes(heads.get("worddocument", b"")[_WORD_FLAGS:])
+    if "encryptedpackage" in heads or word_flags & _WORD_ENCRYPTED:
+        raise locked()
+    known = (found for stream, found in _OLE_STREAMS.items() if stream in heads)
     return next(known, "application/x-ole-storage")
 
 
@@ -168,11 +181,3 @@ def _has_html_table(path: Path) -> bool:
         return any(b"<table" in line.replace(b"\x00", b"").lower() for line in stream)
 
 
-def _damaged() -> DocumentError:
-    return DocumentError(Cause.DAMAGED, "is cut off or damaged. Download or copy it again.")
-
-
-def _locked() -> DocumentError:
-    return DocumentError(
-        Cause.PASSWORD, "is password-protected. Save a copy without the password and run again."
-    )

@@ -2,6 +2,7 @@
 
 import codecs
 import unicodedata
+from contextlib import suppress
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -36,17 +37,20 @@ def unicode_encoding(content: bytes) -> str | None:
     return None
 
 
-def bytes_to_text(content: bytes) -> str:
-    """The text, with accents composed whichever way the file keeps them."""
+def bytes_to_text(content: bytes, declared: str = "") -> str:
+    """The text, with its accents composed. Valid UTF-8 outranks a `declared` encoding."""
     encoding = unicode_encoding(content)
     try:
         text = content.decode(encoding or "utf-8")
     except UnicodeDecodeError:
-        text = content.decode(encoding or _code_page(content), "replace")
+        text = content.decode(encoding or _code_page(content, declared), "replace")
     return unicodedata.normalize("NFC", text)
 
 
-def _code_page(content: bytes) -> str:
+def _code_page(content: bytes, declared: str) -> str:
+    with suppress(LookupError):
+        if (name := codecs.lookup(declared).name) in _CODE_PAGES:
+            return name
     # A table is mostly digits, which say nothing, so only the lines with letters are weighed.
     lines = dict.fromkeys(line for line in content.splitlines() if not line.isascii())
     sample = b"\n".join(lines)[:_SAMPLE_BYTES]

@@ -14,3 +14,7 @@ XML_WORKBOOK = "application/vnd.ms-excel.sheet.xml"
 ODS = "application/vnd.oasis.opendocument.spreadsheet"
 CSV = "text/csv"
 """Delimited text, whatever its separator."""
+
+WORD_TYPES = frozenset({DOCX, DOC, ODT, RTF, HTML})
+SHEET_TYPES = frozenset({XLSX, XLSB, XLS, XML_WORKBOOK, ODS, CSV})
+ALL_TYPES = WORD_TYPES | SHEET_TYPES

@@ -1,0 +1,161 @@
+"""A Word document's body as paragraphs and grids.
+
+The XML is walked directly, because the libraries that wrap it skip rows and cells that stand in
+a content control, which shifts the figures after them into the wrong column.
+"""
+
+import re
+import zipfile
+from collections.abc import Iterator
+from itertools import accumulate
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from statmill.model.layout import BlockKind, Cell
+from statmill.model.options import TextOptions
+from statmill.parsers.office.docx_text import Formatting, children, paragraph_runs, setting
+from statmill.parsers.office.flow import Flow, grid_ref, runs_to_cell, runs_to_lines
+from statmill.parsers.office.package import (
+    Element,
+    attribute,
+    local_name,
+    open_package,
+    read_part,
+    related_parts,
+)
+from statmill.parsers.office.refusals import damaged
+from statmill.parsers.office.runs import Run
+from statmill.tables.sheets.lines import Line
+
+SLIVER_SHARE = 0.4
+"""Of the usual cell's width. Dragged borders leave narrower grid columns, which part nothing."""
+MAX_COLS = 1000
+"""Far more than Word allows in a row."""
+
+
+def read_docx(path: Path, options: TextOptions) -> Flow:
+    with open_package(path, options) as package:
+        [main, *_] = related_parts(package, "", "officeDocument") or ["word/document.xml"]
+        body = read_part(package, main).find("{*}body")
+        if body is None:
+            raise damaged()
+        formatting = Formatting(_related(package, main, "styles"))
+        heads = _related(package, main, "header")
+        notes = _related(package, main, "footnotes") + _related(package, main, "endnotes")
+    flow: Flow = [
+        replace(line, kind=BlockKind.RUNNING_HEAD)
+        for head in heads
+        for paragraph in head.iter("{*}p")
+        for line in runs_to_lines(paragraph_runs(paragraph, formatting))
+    ]
+    _read_blocks(body, formatting, flow)
+    # Word numbers the notes in the order of their references, and stores no number.
+    by_key = {(local_name(note), attribute(note, "id")): note for part in notes for note in part}
+    for key, mark in list(formatting.note_marks.items()):
+        text = " ".join(run.text for run in _all_runs(by_key.get(key), formatting))
+        flow.append(Line(" ".join([mark, *text.split()]), kind=BlockKind.FOOTNOTE))
+    return flow
+
+
+def _related(package: zipfile.ZipFile, main: str, kind: str) -> list[Element]:
+    return [read_part(package, part) for part in related_parts(package, main, kind)]
+
+
+def _read_blocks(parent: Element, formatting: Formatting, flow: Flow) -> None:
+    for block in children(parent, "p", "tbl"):
+        if local_name(block) == "p":
+            _read_paragraph(block, formatting, flow)
+        elif block.find(".//{*}tc//{*}tbl") is not None and not _has_figures(block, formatting):
+            for row in children(block, "tr"):
+                for frame in children(row, "tc"):
+                    _read_blocks(frame, formatting, flow)
+        else:
+            number = 1 + sum(isinstance(item, list) for item in flow)
+            flow.append(_table_to_cells(block, number, formatting))
+            for inner in block.iterfind("{*}tr/{*}tc/{*}tbl"):
+                flow.append(_table_to_cells(inner, number := number + 1, formatting))
+
+
+def _has_figures(table: Element, formatting: Formatting) -> bool:
+    """A table without figures of its own is only a frame for the tables within it."""
+    texts = (
+        "".join(run.text for run in _all_runs(cell, formatting))
+        for row in children(table, "tr")
+        for cell in children(row, "tc")
+    )
+    return any(re.fullmatch(r"\W*\d[\d\W]*", text) for text in texts)
+
+
+def _read_paragraph(paragraph: Element, formatting: Formatting, flow: Flow) -> None:
+    flow += runs_to_lines(paragraph_runs(paragraph, formatting), formatting.kind(paragraph))
+    for drawing in paragraph.iter("{*}drawing", "{*}pict"):
+        # Word stores each drawing twice, the second time for older programs.
+        if next(drawing.iterancestors("{*}Fallback"), None) is not None:
+            continue
+        if (box := drawing.find(".//{*}txbxContent")) is not None:
+            _read_blocks(box, formatting, flow)
+        else:
+            about = attribute(drawing.find(".//{*}docPr"), "descr")
+            flow.append(Line(about, kind=BlockKind.FIGURE))
+
+
+def _all_runs(container: Element | None, formatting: Formatting) -> list[Run]:
+    paragraphs = children(container, "p") if container is not None else ()
+    return [run for one in paragraphs for run in (*paragraph_runs(one, formatting), Run("\n"))]
+
+
+def _table_to_cells(table: Element, number: int, formatting: Formatting) -> list[Cell]:
+    rows = [row for row in children(table, "tr") if row.find("{*}trPr/{*}del") is None]
+    placed = [list(_place(row)) for row in rows]
+    edges = _edges(table, [(start, end) for row in placed for _, start, end in row])
+    cells: list[Cell] = []
+    above: dict[int, int] = {}
+    for index, row in enumerate(placed):
+        reached, free = {}, 0
+        for place, (element, start, end) in enumerate(row):
+            col = max(edges[start], free)
+            if setting(element, "tcPr/vMerge") in ("", "continue") and start in above:
+                reached[start] = above[start]
+                merged = cells[above[start]]
+                cells[above[start]] = replace(merged, row_span=index + 1 - merged.row)
+            elif cell := runs_to_cell(index, col, _all_runs(element, formatting)):
+                free = max(edges[end], col + 1)
+                reached[start] = len(cells)
+                indent = cell.indent + formatting.indent(next(children(element, "p")))
+                ref = grid_ref(number, index, place)
+                cells.append(replace(cell, col_span=free - col, indent=indent, ref=ref))
+        above = reached
+    return cells
+
+
+def _place(row: Element) -> Iterator[tuple[Element, int, int]]:
+    """Each cell with the grid columns at which it starts and ends."""
+
+    def count(element: Element, path: str, default: int) -> int:
+        value = setting(element, path) or ""
+        return min(int(value), MAX_COLS) if value.isdecimal() else default
+
+    start = count(row, "trPr/gridBefore", 0)
+    cells: list[tuple[Element, int, int]] = []
+    for cell in children(row, "tc"):
+        end = start + count(cell, "tcPr/gridSpan", 1)
+        if cells and setting(cell, "tcPr/hMerge") in ("", "continue"):
+            cells[-1] = (*cells[-1][:2], end)
+        else:
+            cells.append((cell, start, end))
+        start = end
+    return iter(cells)
+
+
+def _edges(table: Element, spans: list[tuple[int, int]]) -> list[int]:
+    """For each edge of the stored grid, its number once the slivers are closed up."""
+    count = max((end for _, end in spans), default=0)
+    stored = [attribute(column, "w") for column in table.iterfind("{*}tblGrid/{*}gridCol")]
+    if not spans or len(stored) < count or not all(map(str.isdecimal, stored)):
+        return list(range(count + 1))
+    widths = [int(width) for width in stored]
+    usual = sorted(sum(widths[start:end]) for start, end in spans)[len(spans) // 2]
+    whole_cells = {start for start, end in spans if end - start == 1}
+    is_column = (w >= SLIVER_SHARE * usual or i in whole_cells for i, w in enumerate(widths))
+    return list(accumulate(is_column, initial=0))

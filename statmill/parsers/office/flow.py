@@ -1,0 +1,24 @@
+"""What the readers of Word documents and web pages give: lines and grids in reading order."""
+
+from collections.abc import Iterable
+
+from statmill.model.layout import BlockKind, Cell
+from statmill.parsers.office.runs import Run, runs_to_wording
+from statmill.tables.sheets.lines import Line
+
+Flow = list[Line | list[Cell]]
+
+
+def runs_to_lines(runs: Iterable[Run], kind: BlockKind = BlockKind.PARAGRAPH) -> list[Line]:
+    wording = runs_to_wording(runs)
+    return [Line(text, kind, wording.bold) for text in wording.text.splitlines()]
+
+
+def runs_to_cell(row: int, col: int, runs: Iterable[Run]) -> Cell | None:
+    text, marks, indent, bold = runs_to_wording(runs)
+    return Cell(row, col, text, marks=marks, bold=bold, indent=indent) if text or marks else None
+
+
+def grid_ref(table: int, row: int, place: int) -> str:
+    """Where a cell is as a person counts: tables from the top, cells from the left of the row."""
+    return f"table {table}, row {row + 1}, cell {place + 1}"

@@ -1,0 +1,147 @@
+"""A stored number as its spreadsheet format shows it (ECMA-376, part 1, section 18.8.31)."""
+
+import operator
+import re
+from datetime import datetime, timedelta
+from decimal import ROUND_HALF_UP, Decimal
+from functools import cache
+from typing import NamedTuple
+
+SIGNIFICANT_DIGITS = 15
+"""What spreadsheets keep. Any further digit is noise from binary arithmetic."""
+
+EPOCH_1900 = datetime(1899, 12, 30)
+EPOCH_1904 = datetime(1904, 1, 1)
+
+_TOKEN = re.compile(r'"[^"]*"?|[\\_*].|\[[^\]]*\]|general|am/pm|e[+-]0+|.', re.I | re.S)
+_CONDITION = re.compile(r"\[([<>=]+) *(-?\d*\.?\d+)\]")
+_COMPARISONS = {
+    "<": operator.lt,
+    "<=": operator.le,
+    "=": operator.eq,
+    "<>": operator.ne,
+    ">=": operator.ge,
+    ">": operator.gt,
+}
+_DIGITS = frozenset("0#?")
+
+
+class Shown(NamedTuple):
+    text: str
+    stored: Decimal | None = None
+    """At full precision on the scale shown. None for a date, and where a sign hides the number."""
+
+
+class _Section(NamedTuple):
+    """One of the parts that semicolons divide a format into."""
+
+    condition: tuple[str, float] | None = None
+    prefix: str = ""
+    suffix: str = ""
+    has_number: bool = True
+    decimals: int | None = None
+    """None shows all that are stored."""
+    width: int = 1
+    """The digits before the point, filled with zeros."""
+    grouped: bool = False
+    exponent: int = 0
+    calendar: str = ""
+    """For a date or a time, the `strftime` pattern of the parts that it shows."""
+
+
+def show_number(value: float, code: str, epoch: datetime = EPOCH_1900) -> Shown:
+    """Dates come out in ISO order, and numbers with a decimal point, whatever the locale."""
+    section = _section_for(value, _sections(code))
+    if section.calendar:
+        return _show_date(value, section.calendar, epoch)
+    number = Decimal(f"{value or 0:.{SIGNIFICANT_DIGITS}g}").scaleb(section.exponent)
+    if not section.has_number:
+        # A dash for zero is still zero; any other sign suppresses what it covers.
+        sign = section.prefix.strip()
+        return Shown("0", number) if sign and not value else Shown(sign)
+    rounded = number
+    if section.decimals is not None and number.adjusted() + section.decimals < SIGNIFICANT_DIGITS:
+        rounded = number.quantize(Decimal(1).scaleb(-section.decimals), ROUND_HALF_UP)
+    digits = f"{abs(rounded):,f}" if section.grouped else f"{abs(rounded):f}".zfill(section.width)
+    minus = "-" if value < 0 and "(" not in section.prefix else ""
+    text = f"{minus}{section.prefix.replace('-', '').lstrip()}{digits}{section.suffix}".strip()
+    return Shown(text, rounded if rounded == number else number)
+
+
+def _show_date(serial: float, pattern: str, epoch: datetime) -> Shown:
+    # The 1900 calendar counts a 29 February 1900, so the days before it are one off.
+    days = serial + (epoch == EPOCH_1900 and 1 <= serial < 60)
+    try:
+        moment = epoch + timedelta(seconds=round(days * 86_400))
+    except OverflowError:
+        return show_number(serial, "General")
+    return Shown(moment.strftime(pattern).removesuffix(" 00:00"))
+
+
+def _section_for(value: float, sections: tuple[_Section, ...]) -> _Section:
+    if any(section.condition for section in sections):
+        for section in sections:
+            sign, bound = section.condition or ("=", value)
+            if _COMPARISONS.get(sign, operator.eq)(value, bound):
+                return section
+        return _Section()
+    index = 0 if value > 0 else 1 if value < 0 else 2
+    return sections[index] if index < len(sections) else sections[0]
+
+
+@cache
+def _sections(code: str) -> tuple[_Section, ...]:
+    parts: list[list[str]] = [[]]
+    for token in _TOKEN.findall(code or "General"):
+        if token == ";":
+            parts.append([])
+        else:
+            parts[-1].append(token)
+    return tuple(_tokens_to_section(part) for part in parts if "@" not in part) or (_Section(),)
+
+
+def _tokens_to_section(tokens: list[str]) -> _Section:
+    found = next(filter(None, map(_CONDITION.fullmatch, tokens)), None)
+    section = _Section(condition=(found[1], float(found[2])) if found else None)
+    codes = [token.lower() for token in tokens]
+    if calendar := _calendar_pattern(codes):
+        return section._replace(calendar=calendar)
+    places = [index for index, code in enumerate(codes) if code in _DIGITS or code == "general"]
+    if not places:
+        return section._replace(prefix=_literals(tokens), has_number=False)
+    first, end = places[0], places[-1] + 1
+    scaling_commas = len("".join(codes[end:])) - len("".join(codes[end:]).lstrip(","))
+    section = section._replace(exponent=2 * codes.count("%") - 3 * scaling_commas)
+    is_scientific = any(code.startswith(("e+", "e-")) for code in codes)
+    if is_scientific or "/" in codes[first:]:
+        return section
+    section = section._replace(prefix=_literals(tokens[:first]), suffix=_literals(tokens[end:]))
+    if "general" in codes:
+        return section
+    whole, _, fraction = "".join(c for c in codes[:end] if c in (*_DIGITS, ".", ",")).partition(".")
+    return section._replace(
+        decimals=len(fraction.replace(",", "")), width=whole.count("0"), grouped="," in whole
+    )
+
+
+def _calendar_pattern(codes: list[str]) -> str:
+    letters = "".join(code.strip("[]") for code in codes if re.fullmatch(r"\[?[ymdhs]+\]?", code))
+    has_time = "h" in letters or "s" in letters
+    if "d" in letters:
+        return "%Y-%m-%d %H:%M" if has_time else "%Y-%m-%d"
+    if "y" in letters:
+        return "%Y-%m" if "m" in letters else "%Y"
+    return "%H:%M:%S" if has_time else "%B" if letters else ""
+
+
+def _literals(tokens: list[str]) -> str:
+    """What the tokens print as it stands. Padding, colours and the locale print nothing."""
+    text = ""
+    for token in tokens:
+        if token.startswith("[$"):
+            text += token[2:-1].partition("-")[0]
+        elif token.startswith(('"', "\\")):
+            text += token[1:].removesuffix('"')
+        elif len(token) == 1 and token not in ".,":
+            text += token
+    return text

@@ -1,0 +1,93 @@
+"""An OpenDocument spreadsheet's styles, in the terms that the other workbook formats use."""
+
+import re
+from collections.abc import Iterable
+
+from statmill.parsers.office.package import Element, attribute, local_name
+from statmill.parsers.office.sheet import Style
+
+POINTS_PER_STEP = 10
+"""One step of indent, which is about the size of a sheet's type."""
+
+_POINTS = {"pt": 1, "mm": 72 / 25.4, "cm": 72 / 2.54, "in": 72}
+_DATE_CODES = {"year": "yyyy", "month": "mm", "quarter": "mm", "day": "dd", "hours": "hh"}
+
+
+class Styles:
+    def __init__(self, roots: Iterable[Element]) -> None:
+        self._named = {
+            attribute(style, "name"): style
+            for root in roots
+            for group in root.iterchildren("{*}styles", "{*}automatic-styles")
+            for style in group
+        }
+        self._known: dict[str, Style] = {}
+
+    def style(self, name: str) -> Style:
+        if name not in self._known:
+            self._known[name] = self._properties_to_style(self.properties(name))
+        return self._known[name]
+
+    def properties(self, name: str) -> dict[str, str]:
+        """All that a style sets or inherits, by the attribute's local name."""
+        found: dict[str, str] = {}
+        seen = set()
+        while name in self._named and name not in seen:
+            seen.add(name)
+            for element in self._named[name].iter():
+                for key, value in element.items():
+                    found.setdefault(key.rpartition("}")[2], value)
+            name = attribute(self._named[name], "parent-style-name")
+        return found
+
+    def _properties_to_style(self, properties: dict[str, str]) -> Style:
+        def colour(key: str) -> str:
+            value = properties.get(key, "")
+            return value[1:].upper() if value.startswith("#") else ""
+
+        margin = re.fullmatch(r"(\d*\.?\d+)(pt|mm|cm|in)", properties.get("margin-left", ""))
+        return Style(
+            number_format=self._format_code(properties.get("data-style-name", "")),
+            bold=properties.get("font-weight") in ("bold", "700"),
+            raised=bool(re.match(r"super|[1-9]", properties.get("text-position", ""))),
+            indent=float(margin[1]) * _POINTS[margin[2]] / POINTS_PER_STEP if margin else 0,
+            ink=colour("color"),
+            paper=colour("background-color"),
+        )
+
+    def _format_code(self, name: str) -> str:
+        if name not in self._named:
+            return "General"
+        cases = [
+            f"[{attribute(case, 'condition').removeprefix('value()').replace('!=', '<>')}]"
+            + _section_code(self._named[applied])
+            for case in self._named[name].iterfind("{*}map")
+            if (applied := attribute(case, "apply-style-name")) in self._named
+        ]
+        return ";".join([*cases, _section_code(self._named[name])])
+
+
+def _section_code(style: Element) -> str:
+    code = ""
+    for part in style:
+        kind = local_name(part)
+        if kind in ("text", "currency-symbol"):
+            text = (part.text or "").replace('"', "")
+            code += f'"{text}"'.replace("%", '"%"' if "percentage" in local_name(style) else "%")
+        elif kind == "number":
+            code += _digits_code(part)
+        elif kind in ("scientific-number", "fraction", "text-content"):
+            code += "General"
+        else:
+            code += _DATE_CODES.get(kind, "")
+    return code or "General"
+
+
+def _digits_code(number: Element) -> str:
+    decimals = attribute(number, "decimal-places")
+    if not decimals:
+        return "General"
+    whole = "0" * int(attribute(number, "min-integer-digits", "1")) or "#"
+    grouping = "#,##" if attribute(number, "grouping") == "true" else ""
+    thousands = attribute(number, "display-factor").count("000")
+    return f"{grouping}{whole}.{'0' * int(decimals)}{',' * thousands}"

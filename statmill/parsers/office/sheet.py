@@ -1,0 +1,151 @@
+"""What every workbook reader gives: a sheet's cells as a person sees them."""
+
+import math
+import re
+from bisect import bisect_left
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cache
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from statmill.model.layout import Cell
+from statmill.parsers.office.number_formats import EPOCH_1900, show_number
+from statmill.parsers.office.runs import Run, Wording, runs_to_wording, text_to_wording
+from statmill.tables.sheets.lines import Line
+
+Value = float | str | list[Run]
+"""A number or a date's serial number, plain text, or formatted text."""
+
+WHITE = "FFFFFF"
+HIDDEN_DOUBT = "it is in a hidden row or column"
+
+
+class Style(NamedTuple):
+    number_format: str = "General"
+    bold: bool = False
+    raised: bool = False
+    indent: float = 0.0
+    """In multiples of the type size, which is about one of a spreadsheet's steps."""
+    ink: str = ""
+    """The colour of the text, in any notation that `paper` and `WHITE` share."""
+    paper: str = ""
+    """The colour of a solid fill."""
+
+
+class Merge(NamedTuple):
+    row: int
+    col: int
+    row_span: int
+    col_span: int
+
+
+@dataclass
+class Sheet:
+    """Filled cell by cell. Rows and columns count from 0."""
+
+    name: str = ""
+    hidden: bool = False
+    epoch: datetime = EPOCH_1900
+    repainted: bool = False
+    """Whether rules or table styles may fill a cell that has no fill of its own."""
+    merges: list[Merge] = field(default_factory=list)
+    hidden_rows: set[int] = field(default_factory=set)
+    """Without those that a filter or a folded outline hides, which are plain data."""
+    hidden_cols: set[int] = field(default_factory=set)
+    drawings: list[Line] = field(default_factory=list)
+    """Pictures, charts and text boxes."""
+    _cells: dict[tuple[int, int], Cell] = field(default_factory=dict)
+    _white: set[tuple[int, int]] = field(default_factory=set)
+
+    def put(self, row: int, col: int, value: Value, style: Style, doubt: str = "") -> None:
+        if style.ink and style.ink == style.paper:
+            return
+        stored = None
+        if isinstance(value, list):
+            wording = runs_to_wording(value)
+        elif isinstance(value, str) or not math.isfinite(value):
+            wording = text_to_wording(str(value))
+        else:
+            text, stored = show_number(value, style.number_format, self.epoch)
+            wording = Wording(text)
+        if style.raised and not isinstance(value, list):
+            wording, stored = runs_to_wording([Run(wording.text, raised=True)]), None
+        if not (wording.text or wording.marks):
+            return
+        if style.ink == WHITE and not style.paper:
+            self._white.add((row, col))
+        self._cells[row, col] = Cell(
+            row,
+            col,
+            wording.text,
+            marks=wording.marks,
+            bold=style.bold or wording.bold,
+            indent=style.indent + wording.indent,
+            doubt=doubt,
+            ref=f"{_ref_prefix(self.name)}{column_letters(col)}{row + 1}",
+            stored=stored,
+        )
+
+    def cells(self) -> list[Cell]:
+        """By row, then by column, without what merging covers or white on white hides."""
+        cells = dict(self._cells)
+        for place in () if self.repainted else self._white:
+            del cells[place]
+        _apply_merges(cells, self.merges)
+        ordered = [cells[place] for place in sorted(cells)]
+        return _with_hidden_in_doubt(ordered, self.hidden_rows, self.hidden_cols)
+
+
+@cache
+def column_letters(col: int) -> str:
+    before, last = divmod(col, 26)
+    return (column_letters(before - 1) if before else "") + chr(ord("A") + last)
+
+
+@cache
+def _ref_prefix(name: str) -> str:
+    if re.fullmatch(r"\w*", name):
+        return name and f"{name}!"
+    return "'{}'!".format(name.replace("'", "''"))
+
+
+def _apply_merges(cells: dict[tuple[int, int], Cell], merges: Iterable[Merge]) -> None:
+    rows = sorted({row for row, _ in cells})
+    cols = sorted({col for _, col in cells})
+    for merge in merges:
+        corner = cells.get((merge.row, merge.col))
+        for row in _within(rows, merge.row, merge.row_span):
+            for col in _within(cols, merge.col, merge.col_span):
+                cells.pop((row, col), None)
+        if corner:
+            spread = replace(corner, row_span=merge.row_span, col_span=merge.col_span)
+            cells[merge.row, merge.col] = spread
+
+
+def _within(indexes: Sequence[int], start: int, span: int) -> Sequence[int]:
+    return indexes[bisect_left(indexes, start) : bisect_left(indexes, start + span)]
+
+
+def _with_hidden_in_doubt(
+    cells: list[Cell], rows: Collection[int], cols: Collection[int]
+) -> list[Cell]:
+    """Hidden figures may be old data or workings, so a person decides. Hidden codes just go."""
+    if not (rows or cols):
+        return cells
+    numbers = [cell for cell in cells if cell.stored is not None]
+    idle_rows = set(rows) - {cell.row for cell in numbers}
+    idle_cols = set(cols) - {cell.col for cell in numbers}
+
+    def lies_in(cell: Cell, rows: Collection[int], cols: Collection[int]) -> bool:
+        return all(row in rows for row in range(cell.row, cell.row + cell.row_span)) or all(
+            col in cols for col in range(cell.col, cell.col + cell.col_span)
+        )
+
+    return [
+        replace(cell, doubt=HIDDEN_DOUBT) if lies_in(cell, rows, cols) else cell
+        for cell in cells
+        if not lies_in(cell, idle_rows, idle_cols)
+    ]

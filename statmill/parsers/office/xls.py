@@ -1,0 +1,98 @@
+"""An `.xls` workbook's sheets, through xlrd."""
+
+import io
+import struct
+from functools import cache, partial
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+import xlrd
+from xlrd.compdoc import CompDocError
+
+from statmill.model.errors import DocumentError
+from statmill.model.options import TextOptions
+from statmill.parsers.office.number_formats import EPOCH_1900, EPOCH_1904
+from statmill.parsers.office.refusals import damaged, locked
+from statmill.parsers.office.runs import Run
+from statmill.parsers.office.sheet import Merge, Sheet, Style, Value
+from statmill.parsers.office.xlsx import read_through_libreoffice
+
+# The file format's own codes.
+_SUPERSCRIPT = 1
+_SOLID_FILL = 1
+_RIGHT_ALIGNED = 3
+_BOLD_WEIGHT = 700
+_LOCAL_DATE_FORMATS = (*range(27, 37), *range(50, 59))
+
+_REFUSALS = (xlrd.XLRDError, CompDocError, struct.error, AssertionError, LookupError, ValueError)
+
+
+def read_xls(path: Path, options: TextOptions) -> list[Sheet]:
+    try:
+        book = xlrd.open_workbook(
+            str(path), formatting_info=True, ragged_rows=True, logfile=io.StringIO()
+        )
+        return [_read_sheet(book, source) for source in book.sheets()]
+    except _REFUSALS as error:
+        # xlrd has one class for all its errors. A workbook that is only protected against
+        # changes counts as encrypted too, and LibreOffice opens that without a password.
+        refusal = locked() if "encrypted" in str(error) else damaged()
+    try:
+        return read_through_libreoffice(path, options)
+    except DocumentError as error:
+        raise refusal from error
+
+
+def _read_sheet(book: Any, source: Any) -> Sheet:
+    sheet = Sheet(
+        source.name,
+        hidden=bool(source.visibility),
+        epoch=EPOCH_1904 if book.datemode else EPOCH_1900,
+        merges=[Merge(r0, c0, r1 - r0, c1 - c0) for r0, r1, c0, c1 in source.merged_cells],
+        hidden_rows=_hidden(source.rowinfo_map),
+        hidden_cols=_hidden(source.colinfo_map),
+    )
+    style_of = cache(partial(_style, book))
+    for row in range(source.nrows):
+        for col, kind in enumerate(source.row_types(row)):
+            if kind not in (xlrd.XL_CELL_EMPTY, xlrd.XL_CELL_BLANK):
+                style = style_of(source.cell_xf_index(row, col))
+                sheet.put(row, col, _value(book, source, row, col, style), style)
+    return sheet
+
+
+def _hidden(dimensions: dict[int, Any]) -> set[int]:
+    return {index for index, one in dimensions.items() if one.hidden and not one.outline_level}
+
+
+def _value(book: Any, source: Any, row: int, col: int, style: Style) -> Value:
+    kind, value = source.cell_type(row, col), source.cell_value(row, col)
+    if kind == xlrd.XL_CELL_ERROR:
+        return xlrd.error_text_from_code.get(value, "#N/A")
+    if kind == xlrd.XL_CELL_BOOLEAN:
+        return str(bool(value)).upper()
+    if changes := source.rich_text_runlist_map.get((row, col)):
+        return [Run(value[: changes[0][0]], style.raised)] + [
+            Run(value[start:end], book.font_list[font].escapement == _SUPERSCRIPT)
+            for (start, font), (end, _) in pairwise([*changes, (len(value), 0)])
+        ]
+    return value if kind == xlrd.XL_CELL_TEXT else float(value)
+
+
+def _style(book: Any, index: int) -> Style:
+    def colour(index: int) -> str:
+        return bytes(book.colour_map.get(index) or ()).hex().upper()
+
+    xf = book.xf_list[index]
+    font, fill = book.font_list[xf.font_index], xf.background
+    unnamed = "yyyy-mm-dd" if xf.format_key in _LOCAL_DATE_FORMATS else "General"
+    pattern = "pattern" if fill.fill_pattern else ""
+    return Style(
+        number_format=book.format_map[xf.format_key].format_str or unnamed,
+        bold=font.weight >= _BOLD_WEIGHT,
+        raised=font.escapement == _SUPERSCRIPT,
+        indent=xf.alignment.indent_level if xf.alignment.hor_align != _RIGHT_ALIGNED else 0,
+        ink=colour(font.colour_index),
+        paper=colour(fill.pattern_colour_index) if fill.fill_pattern == _SOLID_FILL else pattern,
+    )
