@@ -1,0 +1,53 @@
+"""A line of text outside any table, and what its wording says that it is."""
+
+import re
+
+from msgspec import Struct
+
+from statmill.lexicon import load_lexicon
+from statmill.model.layout import BlockKind
+
+PROSE_WORDS = 12
+"""With more words than this and a full stop, a line is a sentence and no title."""
+TITLE_WORDS = 45
+"""The longest title, with room for a second language."""
+NOTE_WORDS = 8
+"""Among a table's rows, a shorter text after `1)` or `(a)` is a numbered heading."""
+
+_SIGN_OPENING = re.compile(r"[*†‡§#©¹²³⁴-⁹]|_{3}|(\.{2,3}|…|[:–—]|\[\w\]|n[./]?\w\.?:?) +\w")
+_MARK_OPENING = re.compile(r"(\d{1,2}|[a-z])[)/]|\((\d{1,2}|[a-z])\)|\d{1,2} +\w|\w{1,3} *[=:] ")
+_NUMBERING = re.compile(r"\W*\w+\W+(\w{0,3}\W?\d|[IVX]+\b|[A-Z]\b)")
+
+
+class Line(Struct, frozen=True, gc=False):
+    text: str
+    kind: BlockKind = BlockKind.PARAGRAPH
+    bold: bool = False
+    apart: bool = True
+    """False for a sheet's row that directly follows another."""
+
+
+def is_caption(text: str) -> bool:
+    return load_lexicon()["caption"].begins(text) and bool(_NUMBERING.match(text))
+
+
+def is_unit(text: str) -> bool:
+    """Whether it names a unit or a scale, and at most one thing besides."""
+    lexicon = load_lexicon()
+    rest = lexicon["unit"].remove_from(lexicon["scale"].remove_from(text))
+    if rest == " ".join(text.split()):
+        return False
+    rest = lexicon["connective"].remove_from(lexicon["unit_lead"].remove_from(rest))
+    return len(re.findall(r"[^\W\d_]{2,}|\b(?:19|20)\d\d\b", rest)) <= 1
+
+
+def is_note(text: str, among_rows: bool = False) -> bool:
+    lexicon = load_lexicon()
+    if _SIGN_OPENING.match(text) or lexicon["note"].begins(text) or lexicon["source"].begins(text):
+        return not among_rows or ":" in text or not text[0].isalpha()
+    return bool(_MARK_OPENING.match(text)) and (not among_rows or len(text.split()) > NOTE_WORDS)
+
+
+def is_prose(text: str) -> bool:
+    words = len(text.split())
+    return words > TITLE_WORDS or (words > PROSE_WORDS and text.endswith("."))

@@ -1,0 +1,128 @@
+"""Tables of records, as databases export them: labels and values in any order of columns."""
+
+from collections.abc import Sequence
+from enum import Enum, auto
+
+from msgspec.structs import replace
+
+from statmill.lexicon import load_lexicon
+from statmill.model.layout import Cell
+from statmill.tables.sheets.rows import is_figure, is_year
+
+FLAG_LENGTH = 3
+"""In letters: the longest code that says a value is provisional, estimated or the like."""
+
+
+class Role(Enum):
+    LABEL = auto()
+    VALUE = auto()
+    FLAG = auto()
+    REMARK = auto()
+
+
+def labels_first(
+    header: list[list[Cell]], body: list[list[Cell]]
+) -> tuple[list[list[Cell]], int | None]:
+    """The rows with their label columns first, and how many those are if the names tell."""
+    rows = header + body
+    if not header or any(cell.col_span > 1 for row in body for cell in row):
+        return rows, None
+    columns: dict[int, list[Cell]] = {}
+    for cell in (cell for row in body for cell in row):
+        columns.setdefault(cell.col, []).append(cell)
+    names = {cell.col: cell.text.replace("_", " ") for row in header for cell in row}
+    roles = _roles(names, dict(sorted(columns.items())), body)
+    order = [col for role in (Role.LABEL, Role.VALUE, Role.REMARK) for col in _of(role, roles)]
+    if not _of(Role.VALUE, roles) or not _of(Role.LABEL, roles):
+        return rows, None
+    if order == sorted(roles):
+        return rows, max(_of(Role.LABEL, roles)) + 1
+    if any(cell.col_span > 1 for row in header for cell in row):
+        return rows, None
+    places = {col: place for place, col in enumerate(order)}
+    moved = [_reordered(row, places) for row in header]
+    moved += (_reordered(_with_flags(row, roles), places) for row in body)
+    return moved, len(_of(Role.LABEL, roles))
+
+
+def _of(role: Role, roles: dict[int, Role]) -> list[int]:
+    return [col for col in roles if roles[col] is role]
+
+
+def _roles(
+    names: dict[int, str], columns: dict[int, list[Cell]], body: Sequence[Sequence[Cell]]
+) -> dict[int, Role]:
+    roles = {col: _role(names.get(col, ""), cells) for col, cells in columns.items()}
+    lexicon = load_lexicon()
+    values = _of(Role.VALUE, roles)
+    # Beside a column that is called the value, other numbers are codes and settings.
+    named = [col for col in values if lexicon["value_heading"].is_all_of(names.get(col, ""))]
+    for col in values:
+        is_setting = len({cell.text for cell in columns[col]}) == 1 and len(body) > 2
+        if named and col not in named and is_setting:
+            roles[col] = Role.REMARK
+    first = min(_of(Role.VALUE, roles), default=0)
+    labels = [col for col in _of(Role.LABEL, roles) if col < first]
+    for col in _of(Role.LABEL, roles):
+        if col < first:
+            continue
+        if _names_period_or_unit(names.get(col, "")) or _tells_apart(col, labels, body):
+            labels.append(col)
+        else:
+            roles[col] = Role.REMARK
+    if len(labels) > 1 and _counts_rows(columns[labels[0]], names.get(labels[0], "")):
+        roles[labels[0]] = Role.REMARK
+    return roles
+
+
+def _role(name: str, cells: Sequence[Cell]) -> Role:
+    lexicon = load_lexicon()
+    if lexicon["flag_heading"].is_all_of(name) and all(len(c.text) <= FLAG_LENGTH for c in cells):
+        return Role.FLAG
+    figures = sum(map(is_figure, cells))
+    years = sum(map(is_year, cells))
+    if 2 * (figures + years) <= len(cells):
+        return Role.LABEL
+    is_whole = all(cell.text.removesuffix(".0").isdecimal() for cell in cells if is_figure(cell))
+    if not figures:
+        return Role.VALUE if any(map(str.isdigit, name)) else Role.LABEL
+    is_key = _names_period_or_unit(name) or lexicon["key_heading"].occurs_in(name)
+    return Role.LABEL if _counts_rows(cells, name) or (is_whole and is_key) else Role.VALUE
+
+
+def _names_period_or_unit(name: str) -> bool:
+    lexicon = load_lexicon()
+    return any(lexicon[kind].is_all_of(name) for kind in ("span", "period_heading", "unit_heading"))
+
+
+def _counts_rows(cells: Sequence[Cell], name: str) -> bool:
+    if len(cells) < 3 or (name and not load_lexicon()["identifier"].is_all_of(name)):
+        return False
+    start = 0 if cells[0].text == "0" else 1
+    return all(cell.text.rstrip(".") == str(number) for number, cell in enumerate(cells, start))
+
+
+def _tells_apart(col: int, labels: Sequence[int], body: Sequence[Sequence[Cell]]) -> bool:
+    """Whether the column tells rows apart that the labels so far do not."""
+
+    def distinct(cols: Sequence[int]) -> int:
+        return len({tuple(cell.text for cell in row if cell.col in cols) for row in body})
+
+    return not labels or distinct([*labels, col]) > distinct(labels)
+
+
+def _with_flags(row: Sequence[Cell], roles: dict[int, Role]) -> list[Cell]:
+    """A flag is a note mark on the last value before it."""
+    kept: list[Cell] = []
+    for cell in row:
+        values = [at for at, other in enumerate(kept) if roles[other.col] is Role.VALUE]
+        if roles[cell.col] is not Role.FLAG:
+            kept.append(cell)
+        elif values:
+            kept[values[-1]] = replace(kept[values[-1]], marks=(*kept[values[-1]].marks, cell.text))
+    return kept
+
+
+def _reordered(row: Sequence[Cell], places: dict[int, int]) -> list[Cell]:
+    moved = (replace(cell, col=places[cell.col]) for cell in row if cell.col in places)
+    return sorted(moved, key=lambda cell: cell.col)

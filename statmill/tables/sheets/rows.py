@@ -1,0 +1,107 @@
+"""A sheet's rows, and what their cells say that they are."""
+
+import re
+from collections.abc import Collection, Iterable, Sequence
+from functools import lru_cache
+from itertools import groupby, pairwise
+
+from msgspec import Struct
+
+from statmill.lexicon import load_lexicon
+from statmill.model.layout import Cell
+from statmill.tables.sheets.lines import Line, is_unit
+
+YEAR_STEP = 10
+"""The widest step between the years of a heading: that of censuses."""
+LINE_WORDS = 4
+"""From this many words on, a text after a lone small number is a numbered title or note."""
+
+_YEAR = re.compile(r"(1[7-9]\d\d|2[01]\d\d)(?:\.0)?(?![.,]?\d|[-–/]\d)[^\w%]*[a-z]?\W*")
+_RANGE_OR_DATE = re.compile(r"\d+ ?[-–/] ?\d.*|\d+\.\d\d?\.\d+|\d+ ?\+|\d+:\d\d.*")
+_FIGURE = re.compile(r"(?:[A-Z]{1,2}\$)?[\W_]*\d[\d\W]*(?:[eE][-+]?\d+|[^\W\d]{1,2}\W*)?")
+_SIGN = re.compile(r"[-–—−.…:*·/]{1,3}|[xX×]|[\[(][^\W\d]{1,3}[\])]|#[A-Z/0]+[!?]?")
+_RULE = re.compile(r"[-_=–—]{4,}")
+
+
+class Row(Struct, frozen=True, gc=False):
+    cells: tuple[Cell, ...]
+    figures: frozenset[int]
+    """The columns of its numbers and signs, without numbers that may be years."""
+    apart: bool
+    """Whether an empty row lies above it."""
+
+    def over(self, columns: Collection[int]) -> list[Cell]:
+        """Its cells from the first of the columns on, without a title that starts to the left."""
+        first = min(columns)
+        return [
+            cell
+            for cell in self.cells
+            if cell.col >= first or (cell.col + cell.col_span > first and cell is not self.cells[0])
+        ]
+
+
+def cells_to_rows(cells: Iterable[Cell]) -> list[Row]:
+    """The rows that hold something. `cells` come by row, then by column."""
+    rows = []
+    end = 0
+    for index, group in groupby(cells, key=lambda cell: cell.row):
+        row = tuple(group)
+        if all(_RULE.fullmatch(cell.text) for cell in row):
+            continue
+        figures = frozenset(cell.col for cell in row if is_figure(cell))
+        rows.append(Row(row, figures, apart=index > end))
+        end = max(end, index + min(cell.row_span for cell in row))
+    return rows
+
+
+def row_to_lines(row: Row) -> list[Line]:
+    """Its cells as running text. Raised marks that stand alone, or open a note, are kept."""
+    texts = [cell.text or " ".join(cell.marks) for cell in row.cells]
+    bold = all(cell.bold for cell in row.cells)
+    parts = [part for part in " ".join(texts).splitlines() if not _RULE.fullmatch(part)]
+    return [Line(part, bold=bold, apart=row.apart and not at) for at, part in enumerate(parts)]
+
+
+def is_figure(cell: Cell) -> bool:
+    if cell.stored is not None:
+        return not is_year(cell)
+    return _is_figure(cell.text.partition("\n")[0])
+
+
+def is_year(cell: Cell) -> bool:
+    return bool(_YEAR.fullmatch(cell.text))
+
+
+@lru_cache(maxsize=4096)
+def _is_figure(text: str) -> bool:
+    if _FIGURE.fullmatch(text):
+        return not (_YEAR.fullmatch(text) or _RANGE_OR_DATE.fullmatch(text) or is_scale(text))
+    return bool(_SIGN.fullmatch(text)) or load_lexicon()["missing_sign"].is_all_of(text)
+
+
+def is_scale(text: str) -> bool:
+    """Such as `'000`, which heads a column and is no number."""
+    return bool(re.fullmatch(r"\W*000\W*s?\W*", text))
+
+
+def is_text_line(row: Row) -> bool:
+    """Whether a row's one number is part of its text: `1 | Excludes ...`, or `Rows: | 20`."""
+    if len(row.cells) != 2:
+        return False
+    first, second = row.cells
+    is_numbered = len(first.text) <= 3 and len(second.text.split()) >= LINE_WORDS
+    return is_numbered or (first.text.endswith(":") and not is_figure(first))
+
+
+def is_time_axis(cells: Sequence[Cell]) -> bool:
+    """Whether the years among these cells step as a heading's do, and figures hardly would."""
+    years = [int(cell.text[:4]) for cell in cells if is_year(cell)]
+    steps = [abs(second - first) for first, second in pairwise(years)]
+    regular = sum(step <= 1 or (step <= YEAR_STEP and steps.count(step) > 1) for step in steps)
+    return 2 * regular > len(steps)
+
+
+def is_unit_row(cells: Sequence[Cell]) -> bool:
+    """Whether these cells over the value columns give units, perhaps split across cells."""
+    units = sum(is_unit(cell.text) for cell in cells)
+    return bool(cells) and 2 * units >= len(cells) and not any(map(is_year, cells))

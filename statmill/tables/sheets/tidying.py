@@ -1,0 +1,181 @@
+"""A region's rows to a table: the grid that a reader sees, not the one that the typist used."""
+
+import re
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from itertools import pairwise
+
+from msgspec.structs import replace
+
+from statmill.lexicon import load_lexicon
+from statmill.model.layout import Cell, Table
+from statmill.tables.sheets.headers import spread_groups, spread_units
+from statmill.tables.sheets.records import labels_first
+from statmill.tables.sheets.regions import Region
+from statmill.tables.sheets.rows import is_figure, is_year
+from statmill.tables.structure import cells_to_table
+
+Grid = list[list[Cell]]
+"""Rows of cells. A cell's own `row` is not kept up to date until `_numbered`."""
+
+STEP_INDENT = 2.0
+"""In multiples of the type size: what a label's move to the next column counts as."""
+STACKED_DOUBT = "several figures are stacked in one cell, and their labels do not match"
+
+_MARK = re.compile(r"[\[(]?([^\W\d_]{1,2}|[*†‡§#]{1,3})[\])]?|[\[(]?\d{1,2}[)/\]]|\[\w+ \d+\]")
+
+
+def region_to_table(region: Region) -> Table:
+    depth = len(region.header)
+    grid = _close_up_rows([list(row.cells) for row in (*region.header, *region.body)])
+    grid = _attach_marks(grid, depth)
+    values = _value_columns(grid[depth:])
+    grid = _fold_staircase(grid, depth, min(values, default=0))
+    grid = _close_up_columns(grid, depth, min(values, default=0))
+    values = _value_columns(grid[depth:])
+    header = spread_groups(grid[:depth], values)
+    body = [part for row in grid[depth:] for part in _unstack(spread_units(row, values))]
+    grid, stub_cols = labels_first(header, body)
+    return cells_to_table(_numbered(grid), stub_cols=stub_cols)
+
+
+def _value_columns(body: Grid) -> list[int]:
+    """Those that hold mostly figures, from the first after a column of labels."""
+    filled = Counter(cell.col for row in body for cell in row if len(row) > 1)
+    figures = Counter(cell.col for row in body for cell in row if is_figure(cell))
+    numeric = sorted(col for col in figures if 2 * figures[col] > filled[col])
+    first_label = min(filled.keys() - set(numeric), default=-1)
+    return [col for col in numeric if col > first_label] or numeric
+
+
+def _close_up_rows(grid: Grid) -> Grid:
+    """Count each `row_span` in rows that hold something."""
+    indexes = [row[0].row for row in grid]
+    return [
+        [
+            replace(cell, row_span=bisect_left(indexes, cell.row + cell.row_span) - at)
+            if cell.row_span > 1
+            else cell
+            for cell in row
+        ]
+        for at, row in enumerate(grid)
+    ]
+
+
+def _attach_marks(grid: Grid, depth: int) -> Grid:
+    """Give the note marks that have a column to themselves to the cells on their left."""
+    headed = {cell.col for row in grid[:depth] for cell in row if cell.text}
+    below: dict[int, list[bool]] = defaultdict(list)
+    for row in grid[depth:]:
+        for left, cell in pairwise([None, *row]):
+            if cell.col not in headed:
+                is_mark = bool(left and is_figure(left) and _MARK.fullmatch(cell.text))
+                below[cell.col].append(is_mark or not cell.text)
+    mark_cols = {col for col, marks in below.items() if depth and all(marks)}
+
+    def attached(row: list[Cell]) -> list[Cell]:
+        kept: list[Cell] = []
+        for cell in row:
+            if cell.text and cell.col not in mark_cols:
+                kept.append(cell)
+            elif kept:
+                marks = (cell.text,) if cell.text else cell.marks
+                kept[-1] = replace(kept[-1], marks=kept[-1].marks + marks)
+        return kept
+
+    return list(map(attached, grid))
+
+
+def _fold_staircase(grid: Grid, depth: int, first_value: int) -> Grid:
+    """Labels that step through several columns, one to a row, are one column with indents."""
+    stubs = [[cell for cell in row if cell.col < first_value] for row in grid[depth:]]
+    columns = sorted({cell.col for stub in stubs for cell in stub})
+    paired = {
+        (left.col, right.col)
+        for stub in stubs
+        for left, right in pairwise(stub)
+        if not _leads_in(left.text)
+    }
+    tall = {cell.col for stub in stubs for cell in stub if cell.row_span > 1}
+    steps = [col for col in columns if not any(col <= left for left, _ in paired)]
+    if len(steps) < 2 or tall.intersection(steps[:-1]):
+        return grid
+
+    def folded(row: list[Cell]) -> list[Cell]:
+        on_steps = [cell for cell in row if steps[0] <= cell.col <= steps[-1]]
+        if not on_steps:
+            return row
+        last = on_steps[-1]
+        label = replace(
+            last,
+            col=steps[0],
+            col_span=max(last.col + last.col_span, steps[-1] + 1) - steps[0],
+            text=" ".join(cell.text for cell in on_steps if not _leads_in(cell.text)) or last.text,
+            indent=last.indent + STEP_INDENT * bisect_left(steps, last.col),
+        )
+        return [label if cell is last else cell for cell in row if cell not in on_steps[:-1]]
+
+    return list(map(folded, grid))
+
+
+def _leads_in(text: str) -> bool:
+    return load_lexicon()["of_which"].is_all_of(text) or not any(map(str.isalnum, text))
+
+
+def _close_up_columns(grid: Grid, depth: int, first_value: int) -> Grid:
+    """Keep the fewest columns that leave every cell one: no spacers, and no merged padding."""
+    spans = {
+        (cell.col + cell.col_span, cell.col)
+        for at, row in enumerate(grid)
+        for cell in row
+        if at < depth or cell.col < first_value or any(map(is_figure, row)) or len(row) > 1
+    }
+    kept: list[int] = []
+    for end, start in sorted(spans):
+        if not kept or kept[-1] < start:
+            kept.append(end - 1)
+
+    def moved(cell: Cell) -> Cell:
+        col = min(bisect_left(kept, cell.col), len(kept) - 1)
+        span = max(bisect_left(kept, cell.col + cell.col_span) - col, 1)
+        is_still = (col, span) == (cell.col, cell.col_span)
+        return cell if is_still else replace(cell, col=col, col_span=span)
+
+    return [list(map(moved, row)) for row in grid] if kept else grid
+
+
+def _unstack(row: list[Cell]) -> Grid:
+    """One row for each line, where a typist put several rows' figures in one row of cells."""
+    parts = [[replace(cell, text=line) for line in cell.text.split("\n")] for cell in row if "\n" in cell.text]
+    stacked = {
+        lines[0].col: lines
+        for lines in parts
+        if all(is_figure(line) or is_year(line) for line in lines)
+        and all(line.text[0] not in "([" for line in lines[1:])
+    }
+    if not stacked:
+        return [row]
+    depth = max(map(len, stacked.values()))
+    if len(parts) < len(row) or any(len(lines) != depth for lines in parts):
+        return [[_in_doubt(cell) if cell.col in stacked else cell for cell in row]]
+    return [
+        [replace(line, ref=f"{line.ref}, line {at}") for line in lines]
+        for at, lines in enumerate(zip(*parts, strict=True), 1)
+    ]
+
+
+def _in_doubt(cell: Cell) -> Cell:
+    return replace(cell, text=cell.text.replace("\n", "; "), doubt=STACKED_DOUBT)
+
+
+def _numbered(grid: Sequence[Sequence[Cell]]) -> list[Cell]:
+    """The cells with their rows' numbers, on one line each, indented from their column's edge."""
+    edges: dict[int, float] = {}
+    for cell in (cell for row in grid for cell in row):
+        edges[cell.col] = min(cell.indent, edges.get(cell.col, cell.indent))
+    return [
+        replace(cell, row=at, text=cell.text.replace("\n", " "), indent=cell.indent - edges[cell.col])
+        for at, row in enumerate(grid)
+        for cell in row
+    ]
