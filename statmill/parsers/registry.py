@@ -5,12 +5,13 @@ from functools import cache
 from importlib.metadata import entry_points
 
 from statmill.model.errors import Cause, DocumentError, UsageError
+from statmill.parsers.office.backends import SheetParser, WordParser
 from statmill.parsers.pdf import PdfParser
 from statmill.parsers.protocol import Parser
 
 ENTRY_POINT_GROUP = "statmill.parsers"
 
-BUILT_IN: tuple[Parser, ...] = (PdfParser(),)
+BUILT_IN: tuple[Parser, ...] = (PdfParser(), WordParser(), SheetParser(),)
 
 
 def parsers() -> Iterator[Parser]:

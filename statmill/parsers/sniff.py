@@ -127,7 +127,7 @@ def _ole_type(path: Path) -> str:
                 content = container.openstream(entry).read()
                 if len(content) < container.get_size(entry):
                     raise damaged()
-                heads["/".join(entry).casefold()] = content[:_WORD_FLAGS + 1]
+                heads["/".join(entry).casefold()] = content[: _WORD_FLAGS + 1]
     except (OSError, ValueError, IndexError, struct.error) as error:
         raise damaged() from error
     if not heads:
@@ -179,5 +179,3 @@ def _keeps_promise(path: Path, found: str, suffix: str) -> bool:
 def _has_html_table(path: Path) -> bool:
     with path.open("rb") as stream:
         return any(b"<table" in line.replace(b"\x00", b"").lower() for line in stream)
-
-

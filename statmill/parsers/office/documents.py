@@ -31,7 +31,9 @@ def read_sheet_blocks(path: Path, mime: str, options: TextOptions) -> list[tuple
     """Each sheet's blocks. A hidden sheet holds workings, and has none."""
     sheets = read_sheets(path, mime, options)
     blocks = [
-        () if sheet.hidden else items_to_blocks(cells_to_items(sheet.cells()) + sheet.drawings, page)
+        ()
+        if sheet.hidden
+        else items_to_blocks(cells_to_items(sheet.cells()) + sheet.drawings, page)
         for page, sheet in enumerate(sheets, 1)
     ]
     return with_sheet_names(blocks, [sheet.name for sheet in sheets])

@@ -27,7 +27,7 @@ _KINDS = {
 _BLOCKS = {
     *_KINDS,
     *("p", "div", "pre", "dt", "dd", "td", "th", "tr", "table", "ul", "ol", "blockquote"),
-    *("section", "article", "main", "header", "footer", "figure", "center", "form", "body"),
+    *("section", "article", "main", "header", "footer", "figure", "center", "form", "body", "html"),
 }
 _UNSEEN = {"head", "script", "style", "template", "noscript", "nav", "select", "svg", "del", "s"}
 _HIDING = re.compile(r"display: *none|visibility: *hidden|\b(sr-only|visually-?hidden)\b")
@@ -44,8 +44,8 @@ def read_html(path: Path) -> Flow:
     if root is None:
         raise damaged()
     flow: Flow = []
-    _read_blocks(root, flow, pending := [], BlockKind.PARAGRAPH)
-    return flow + runs_to_lines(pending)
+    _read_blocks(root, flow, [], BlockKind.PARAGRAPH)
+    return flow
 
 
 def _read_blocks(element: Element, flow: Flow, pending: list[Run], kind: BlockKind) -> None:

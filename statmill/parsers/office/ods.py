@@ -59,7 +59,9 @@ def _read_sheet(table: Element, styles: Styles) -> Sheet:
         sheet.hidden_cols.update(cols if _is_hidden(column) else ())
     for cell, rows, cols in _filled_cells(table):
         sheet.hidden_rows.update(rows if _is_hidden(cell.getparent()) else ())
-        spans = [int(attribute(cell, f"number-{axis}-spanned", "1")) for axis in ("rows", "columns")]
+        spans = [
+            int(attribute(cell, f"number-{axis}-spanned", "1")) for axis in ("rows", "columns")
+        ]
         for row, col in product(rows, cols):
             style = styles.style(attribute(cell, "style-name") or column_styles.get(col, ""))
             sheet.put(row, col, *_content(cell, style, styles))

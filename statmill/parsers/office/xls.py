@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import xlrd
+from xlrd.biffh import XLRDError
 from xlrd.compdoc import CompDocError
 
 from statmill.model.errors import DocumentError
@@ -25,7 +26,7 @@ _RIGHT_ALIGNED = 3
 _BOLD_WEIGHT = 700
 _LOCAL_DATE_FORMATS = (*range(27, 37), *range(50, 59))
 
-_REFUSALS = (xlrd.XLRDError, CompDocError, struct.error, AssertionError, LookupError, ValueError)
+_REFUSALS = (XLRDError, CompDocError, struct.error, AssertionError, LookupError, ValueError)
 
 
 def read_xls(path: Path, options: TextOptions) -> list[Sheet]:

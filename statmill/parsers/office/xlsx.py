@@ -35,7 +35,7 @@ UNWORKED_DOUBT = "its formula was saved without a result; install LibreOffice to
 _TRUE = ("1", "true")
 
 
-class _RowParser(WorkSheetParser):  # type: ignore[misc]
+class _RowParser(WorkSheetParser):
     def parse_cell(self, element: Any) -> dict[str, Any]:
         cell: dict[str, Any] = super().parse_cell(element)
         cell["is_formula"] = element.find(FORMULA_TAG) is not None
@@ -124,7 +124,7 @@ def _value(value: Any, epoch: datetime) -> Value:
             else Run(unescape(part))
             for part in value
         ]
-    return float(to_excel(value, epoch))
+    return float(to_excel(value, epoch))  # type: ignore[no-untyped-call]
 
 
 def _style(source: Any, style_id: int) -> Style:

@@ -8,9 +8,11 @@ from msgspec.structs import replace
 
 from statmill.lexicon import load_lexicon
 from statmill.model.layout import Block, BlockKind, Cell, Table
-from statmill.tables.sheets.lines import Line, is_caption, is_note, is_prose, is_unit
+from statmill.tables.folds import unfold
+from statmill.tables.sheets.lines import Line, is_note, is_prose, is_unit
 from statmill.tables.sheets.regions import Region, cells_to_regions
 from statmill.tables.sheets.tidying import region_to_table
+from statmill.tables.wording import opens_caption
 
 TITLE_LINES = 6
 """The most lines that a title takes, with the settings that a database prints under it."""
@@ -22,8 +24,10 @@ _TEXT_KINDS = (BlockKind.PARAGRAPH, BlockKind.HEADING, BlockKind.CAPTION, BlockK
 
 def cells_to_items(cells: Sequence[Cell]) -> list[Line | Table]:
     """A sheet's cells, or those of a Word table, as the lines and tables that they hold."""
-    regions = cells_to_regions(cells)
-    return [region_to_table(item) if isinstance(item, Region) else item for item in regions]
+    items: list[Line | Table] = []
+    for item in cells_to_regions(cells):
+        items += unfold(region_to_table(item)) if isinstance(item, Region) else [item]
+    return items
 
 
 def items_to_blocks(items: Sequence[Line | Table], page: int) -> tuple[Block, ...]:
@@ -37,7 +41,9 @@ def items_to_blocks(items: Sequence[Line | Table], page: int) -> tuple[Block, ..
             items[at - 1 - distance] = replace(above[distance], kind=BlockKind.CAPTION)
         continues = bool(tables) and all(line.kind is BlockKind.FOOTNOTE for line in above)
         table = _captioned(items, at, [above[distance].text for distance in sorted(chosen)[::-1]])
-        tables.append(_continued(table, tables[-1]) if continues else table)
+        if continues:
+            table = replace(table, title=tables[-1].title, unit_line=tables[-1].unit_line)
+        tables.append(table)
     for at, table in zip(places, _as_panels(tables), strict=True):
         items[at] = table
     return tuple(_item_to_block(item, page, order) for order, item in enumerate(items))
@@ -50,7 +56,7 @@ def _with_notes_marked(items: Sequence[Line | Table]) -> list[Line | Table]:
         last = marked[-1] if marked else None
         in_notes = isinstance(last, Line) and last.kind is BlockKind.FOOTNOTE
         if isinstance(item, Line) and item.kind in (BlockKind.PARAGRAPH, BlockKind.LIST):
-            runs_on = in_notes and not (item.apart or item.bold or is_caption(item.text))
+            runs_on = in_notes and not (item.apart or item.bold or opens_caption(item.text))
             if runs_on or ((in_notes or isinstance(last, Table)) and is_note(item.text)):
                 item = replace(item, kind=BlockKind.FOOTNOTE)
         marked.append(item)
@@ -71,7 +77,7 @@ def _title_lines(above: Sequence[Line]) -> list[int]:
         if distance < TITLE_LINES and not _is_remark(line)
     ]
     for count, (_, line) in enumerate(near, 1):
-        if line.kind is BlockKind.CAPTION or is_caption(line.text):
+        if line.kind is BlockKind.CAPTION or opens_caption(line.text):
             return [distance for distance, _ in near[:count]]
         if line.kind is BlockKind.HEADING:
             break
@@ -86,7 +92,7 @@ def _title_lines(above: Sequence[Line]) -> list[int]:
 
 
 def _is_remark(line: Line) -> bool:
-    if line.kind is not BlockKind.PARAGRAPH or is_caption(line.text):
+    if line.kind is not BlockKind.PARAGRAPH or opens_caption(line.text):
         return line.kind is BlockKind.LIST
     lexicon = load_lexicon()
     dates_file = any(lexicon[kind].begins(line.text) for kind in ("exported", "published"))
@@ -106,19 +112,6 @@ def _captioned(items: Sequence[Line | Table], at: int, caption: Sequence[str]) -
     )
 
 
-def _continued(table: Table, before: Table) -> Table:
-    """With nothing above it, a table stands under the last title, and perhaps the last header."""
-    table = replace(table, title=before.title, unit_line=before.unit_line)
-    if table.header_rows or _width(table) != _width(before):
-        return table
-    header = tuple(cell for cell in before.cells if cell.row < before.header_rows)
-    return replace(table, carried_header=header or before.carried_header)
-
-
-def _width(table: Table) -> int:
-    return max(cell.col for cell in table.cells) + 1
-
-
 def _as_panels(tables: Sequence[Table]) -> list[Table]:
     """Tables under one title share the notes below the last, and their corners tell them apart."""
     corners: dict[str, set[str]] = {}
@@ -129,7 +122,9 @@ def _as_panels(tables: Sequence[Table]) -> list[Table]:
         shares_notes = after is not None and after.title == table.title and not table.notes
         name = _corner(table) if len(corners[table.title]) > 1 else ""
         title = ": ".join(filter(None, (table.title, name)))
-        panels.append(replace(table, title=title, notes=panels[-1].notes if shares_notes else table.notes))
+        panels.append(
+            replace(table, title=title, notes=panels[-1].notes if shares_notes else table.notes)
+        )
     return panels[::-1]
 
 

@@ -16,7 +16,6 @@ NOTE_WORDS = 8
 
 _SIGN_OPENING = re.compile(r"[*†‡§#©¹²³⁴-⁹]|_{3}|(\.{2,3}|…|[:–—]|\[\w\]|n[./]?\w\.?:?) +\w")
 _MARK_OPENING = re.compile(r"(\d{1,2}|[a-z])[)/]|\((\d{1,2}|[a-z])\)|\d{1,2} +\w|\w{1,3} *[=:] ")
-_NUMBERING = re.compile(r"\W*\w+\W+(\w{0,3}\W?\d|[IVX]+\b|[A-Z]\b)")
 
 
 class Line(Struct, frozen=True, gc=False):
@@ -25,10 +24,6 @@ class Line(Struct, frozen=True, gc=False):
     bold: bool = False
     apart: bool = True
     """False for a sheet's row that directly follows another."""
-
-
-def is_caption(text: str) -> bool:
-    return load_lexicon()["caption"].begins(text) and bool(_NUMBERING.match(text))
 
 
 def is_unit(text: str) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 
 from statmill.model.layout import Cell
-from statmill.tables.sheets.lines import Line, is_caption, is_note, is_prose
+from statmill.tables.sheets.lines import Line, is_note, is_prose
 from statmill.tables.sheets.rows import (
     Row,
     cells_to_rows,
@@ -17,6 +17,7 @@ from statmill.tables.sheets.rows import (
     is_year,
     row_to_lines,
 )
+from statmill.tables.wording import opens_caption
 
 LOOK_AHEAD = 8
 """How many rows of figures show which columns a header has to stand over."""
@@ -125,7 +126,13 @@ def _close_gap(regions: list[Region], gap: list[Row], row: Row, columns: frozens
         return
     above = _take_last_rows(regions[-1], gap[:start]) if regions else gap[:start]
     header = gap[start:]
-    end = max((at + 1 for at, one in enumerate(header) if one.over(columns)), default=0)
+    # Below the last row that names columns come the first section's heading and unit.
+    widths = [len(one.over(columns)) for one in header]
+    end = max(
+        (at + 1 for at, width in enumerate(widths) if width >= min(2, max(widths))), default=0
+    )
+    if end > 1 and widths[end - 1] < len(columns) and is_unit_row(header[end - 1].over(columns)):
+        end -= 1
     regions.append(Region(above, header[:end], [*header[end:], row]))
 
 
@@ -135,7 +142,7 @@ def _header_start(gap: Sequence[Row], columns: frozenset[int]) -> int:
     for index in reversed(range(len(gap))):
         row, labels = gap[index], gap[index].over(columns)
         below = gap[start] if start < len(gap) else None
-        if is_caption(row.cells[0].text) or (below and not labels):
+        if opens_caption(row.cells[0].text) or (below and not labels):
             break
         if labels and _joins_header(row, labels, below, columns):
             start = index
@@ -159,16 +166,15 @@ def _joins_header(
     # One text above a header is a title, a unit or a setting, unless it is placed as a group is.
     is_setting = len(row.cells) > 1 and len(below.cells) > len(below.over(columns))
     is_placed = first.col_span > 1 or first.col > min(columns) or len(row.cells) > 1
-    return (
-        not (below.apart or is_unit_row(labels) or (is_setting and first.col_span == 1))
-        and (is_placed or is_year(first))
+    return not (below.apart or is_unit_row(labels) or (is_setting and first.col_span == 1)) and (
+        is_placed or is_year(first)
     )
 
 
 def _ends_table(
     region: Region, gap: Sequence[Row], start: int, row: Row, columns: frozenset[int]
 ) -> bool:
-    if _leaves_columns(region, row) or any(is_caption(one.cells[0].text) for one in gap):
+    if _leaves_columns(region, row) or any(opens_caption(one.cells[0].text) for one in gap):
         return True
     has_notes = any(is_note(one.cells[0].text, True) for one in gap)
     if has_notes and 2 * len(row.figures) < len(region.body[-1].figures):
@@ -201,7 +207,9 @@ def _take_last_rows(region: Region, gap: list[Row]) -> list[Row]:
     def belongs(row: Row) -> bool:
         labels = row.over(columns)
         is_filled = any(cell.col in columns for cell in labels) and len(row.cells) > 1
-        return is_filled and not (row.apart or is_text_line(row) or is_note(row.cells[0].text, True))
+        return is_filled and not (
+            row.apart or is_text_line(row) or is_note(row.cells[0].text, True)
+        )
 
     taken = list(takewhile(belongs, gap))
     region.body += taken

@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from statmill.lexicon import load_lexicon
 from statmill.model.layout import Cell
+from statmill.tables.kinds import Kind, kind_of
 from statmill.tables.sheets.lines import Line, is_unit
 
 YEAR_STEP = 10
@@ -16,10 +17,9 @@ YEAR_STEP = 10
 LINE_WORDS = 4
 """From this many words on, a text after a lone small number is a numbered title or note."""
 
-_YEAR = re.compile(r"(1[7-9]\d\d|2[01]\d\d)(?:\.0)?(?![.,]?\d|[-–/]\d)[^\w%]*[a-z]?\W*")
-_RANGE_OR_DATE = re.compile(r"\d+ ?[-–/] ?\d.*|\d+\.\d\d?\.\d+|\d+ ?\+|\d+:\d\d.*")
-_FIGURE = re.compile(r"(?:[A-Z]{1,2}\$)?[\W_]*\d[\d\W]*(?:[eE][-+]?\d+|[^\W\d]{1,2}\W*)?")
-_SIGN = re.compile(r"[-–—−.…:*·/]{1,3}|[xX×]|[\[(][^\W\d]{1,3}[\])]|#[A-Z/0]+[!?]?")
+_YEAR = re.compile(r"(1[7-9]|2[01])\d\d(\.0)?(?![.,]?\d|[-–/]\d)[^\w%]*[a-z]?\W*")
+_RANGE = re.compile(r"\d+ ?([-–/:] ?\d.*|\+)")
+_ERROR = re.compile(r"#[A-Z/0]+[!?]?")
 _RULE = re.compile(r"[-_=–—]{4,}")
 
 
@@ -74,14 +74,11 @@ def is_year(cell: Cell) -> bool:
 
 @lru_cache(maxsize=4096)
 def _is_figure(text: str) -> bool:
-    if _FIGURE.fullmatch(text):
-        return not (_YEAR.fullmatch(text) or _RANGE_OR_DATE.fullmatch(text) or is_scale(text))
-    return bool(_SIGN.fullmatch(text)) or load_lexicon()["missing_sign"].is_all_of(text)
-
-
-def is_scale(text: str) -> bool:
-    """Such as `'000`, which heads a column and is no number."""
-    return bool(re.fullmatch(r"\W*000\W*s?\W*", text))
+    kind = kind_of(text) if text else Kind.TEXT
+    if kind is Kind.FIGURE:
+        return not (_YEAR.fullmatch(text) or _RANGE.fullmatch(text))
+    is_sign = kind is Kind.SIGN or bool(_ERROR.fullmatch(text))
+    return is_sign or load_lexicon()["missing_sign"].is_all_of(text)
 
 
 def is_text_line(row: Row) -> bool:

@@ -4,12 +4,14 @@ import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from msgspec.structs import replace
 
 from statmill.lexicon import load_lexicon
 from statmill.model.layout import Cell, Table
+from statmill.tables.hierarchy import find_row_parents
+from statmill.tables.kinds import counts_columns
 from statmill.tables.sheets.headers import spread_groups, spread_units
 from statmill.tables.sheets.records import labels_first
 from statmill.tables.sheets.regions import Region
@@ -37,7 +39,16 @@ def region_to_table(region: Region) -> Table:
     header = spread_groups(grid[:depth], values)
     body = [part for row in grid[depth:] for part in _unstack(spread_units(row, values))]
     grid, stub_cols = labels_first(header, body)
-    return cells_to_table(_numbered(grid), stub_cols=stub_cols)
+    # Under a group's heading, a row of figures may be a header too: ages, or the columns' numbers.
+    is_sure = bool(header) and all(cell.col_span == 1 for cell in header[-1][1:])
+    is_sure = is_sure and not counts_columns([cell.text for cell in body[0]])
+    table = cells_to_table(_numbered(grid), header_rows=depth if is_sure else None)
+    if stub_cols in (None, table.stub_cols):
+        return table
+    rows = [
+        list(row) for at, row in groupby(table.cells, lambda c: c.row) if at >= table.header_rows
+    ]
+    return replace(table, stub_cols=stub_cols, row_parents=find_row_parents(rows, stub_cols))
 
 
 def _value_columns(body: Grid) -> list[int]:
@@ -68,7 +79,7 @@ def _attach_marks(grid: Grid, depth: int) -> Grid:
     headed = {cell.col for row in grid[:depth] for cell in row if cell.text}
     below: dict[int, list[bool]] = defaultdict(list)
     for row in grid[depth:]:
-        for left, cell in pairwise([None, *row]):
+        for left, cell in zip([None, *row], row, strict=False):
             if cell.col not in headed:
                 is_mark = bool(left and is_figure(left) and _MARK.fullmatch(cell.text))
                 below[cell.col].append(is_mark or not cell.text)
@@ -147,7 +158,11 @@ def _close_up_columns(grid: Grid, depth: int, first_value: int) -> Grid:
 
 def _unstack(row: list[Cell]) -> Grid:
     """One row for each line, where a typist put several rows' figures in one row of cells."""
-    parts = [[replace(cell, text=line) for line in cell.text.split("\n")] for cell in row if "\n" in cell.text]
+    parts = [
+        [replace(cell, text=line) for line in cell.text.split("\n")]
+        for cell in row
+        if "\n" in cell.text
+    ]
     stacked = {
         lines[0].col: lines
         for lines in parts
@@ -175,7 +190,9 @@ def _numbered(grid: Sequence[Sequence[Cell]]) -> list[Cell]:
     for cell in (cell for row in grid for cell in row):
         edges[cell.col] = min(cell.indent, edges.get(cell.col, cell.indent))
     return [
-        replace(cell, row=at, text=cell.text.replace("\n", " "), indent=cell.indent - edges[cell.col])
+        replace(
+            cell, row=at, text=cell.text.replace("\n", " "), indent=cell.indent - edges[cell.col]
+        )
         for at, row in enumerate(grid)
         for cell in row
     ]
