@@ -1,0 +1,81 @@
+"""A period, or as much of one as a label gives."""
+
+from datetime import date
+from enum import IntEnum
+
+from msgspec import Struct
+
+
+class YearKind(IntEnum):
+    """Where labels differ, the higher one holds: `Fiscal year > 2020/21` is a split year."""
+
+    CALENDAR = 0
+    FISCAL = 1
+    SPLIT = 2
+
+
+class When(Struct, frozen=True, gc=False, cache_hash=True):
+    """Each part is 0 where it is not known."""
+
+    year: int = 0
+    """Of a fiscal or split year, the calendar year in which it ends."""
+    half: int = 0
+    quarter: int = 0
+    month: int = 0
+    week: int = 0
+    day: int = 0
+    kind: YearKind = YearKind.CALENDAR
+    doubt: str = ""
+
+    def __bool__(self) -> bool:
+        return any(self.parts)
+
+    def __or__(self, other: "When") -> "When":
+        """This, with the parts that it lacks taken from `other`."""
+        return When(
+            self.year or other.year,
+            self.half or other.half,
+            self.quarter or other.quarter,
+            self.month or other.month,
+            self.week or other.week,
+            self.day or other.day,
+            max(self.kind, other.kind),
+            self.doubt or other.doubt,
+        )
+
+    @property
+    def parts(self) -> tuple[int, ...]:
+        return self.year, self.half, self.quarter, self.month, self.week, self.day
+
+    @property
+    def frequency(self) -> str:
+        """The SDMX code of its finest part. A numbered week stays a week beside its days."""
+        finest = zip("WDMQS", (self.week, self.day, self.month, self.quarter, self.half), strict=True)
+        return next((code for code, part in finest if part), "A")
+
+    @property
+    def within_year(self) -> "When":
+        return When(0, self.half, self.quarter, self.month, self.week, self.day)
+
+    @property
+    def year_alone(self) -> "When":
+        return When(self.year, kind=self.kind)
+
+    @property
+    def last_month(self) -> int:
+        return self.month or min(12, (self.week * 7 + 29) // 30) or self.quarter * 3 or self.half * 6 or 12
+
+    @property
+    def order(self) -> tuple[int, int, int, int]:
+        """Sorts by end, then from coarse to fine."""
+        return self.year, self.last_month, self.week, self.day
+
+    def clashes(self, other: "When") -> bool:
+        return any(a and b and a != b for a, b in zip(self.parts, other.parts, strict=True))
+
+
+NEVER = When()
+
+
+def date_to_when(day: date) -> When:
+    return When(day.year, month=day.month, day=day.day)
