@@ -71,7 +71,9 @@ def _likely_convention(columns: Iterable[Sequence[Printed]], language: str) -> C
     for numbers in columns:
         marks = [n.digits[-4] for n in numbers if n.by_point != n.by_comma and n.digits]
         last_marks.update(marks)
-        whole_beside += bool(marks) and sum(n.digits.isdigit() and bool(n.by_point) for n in numbers)
+        whole_beside += bool(marks) and sum(
+            n.digits.isdigit() and bool(n.by_point) for n in numbers
+        )
         spaced += sum(" " in number.digits for number in numbers)
     if not last_marks:
         return Convention(".")

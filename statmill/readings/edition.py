@@ -21,7 +21,10 @@ _LINE_CHARACTERS = 160
 _LEAD_CHARACTERS = 40
 """How far before a date the word `published` may stand."""
 _COMPACT_DATES = (
-    (r"(?<!\d)((?:19|20)\d\d)[-_. ]?(0[1-9]|1[0-2])[-_. ]?(0[1-9]|[12]\d|3[01])(?:T?\d{4,6})?(?!\d)", r" \1-\2-\3 "),
+    (
+        r"(?<!\d)((?:19|20)\d\d)[-_. ]?(0[1-9]|1[0-2])[-_. ]?(0[1-9]|[12]\d|3[01])(?:T?\d{4,6})?(?!\d)",
+        r" \1-\2-\3 ",
+    ),
     (r"(?<!\d)(0[1-9]|[12]\d|3[01])[_ ]?(0[1-9]|1[0-2])[_ ]?((?:19|20)\d\d)(?!\d)", r" \3-\2-\1 "),
     (r"(?<!\d)((?:19|20)\d\d)[_. ]?(0[1-9]|1[0-2])(?![\d-])", r" \1/\2 "),
     (r"(?<![\d-])(0[1-9]|1[0-2])[_ ]?((?:19|20)\d\d)(?!\d)", r" \1/\2 "),
@@ -42,9 +45,13 @@ def read_imprint(layouts: Sequence[PageLayout], habits: Habits, lexicon: Lexicon
     front = [block for layout in layouts[:_FRONT_PAGES] for block in layout.blocks]
     headings = [block for block in front if block.kind is BlockKind.HEADING]
     titles = [(b, *read_title(b.text, habits, lexicon)) for b in headings]
-    worded = [(block, timing) for block, timing, wording in titles if any(map(str.isalpha, wording))]
+    worded = [
+        (block, timing) for block, timing, wording in titles if any(map(str.isalpha, wording))
+    ]
     first_page = [pair for pair in worded if pair[0].page == worded[0][0].page]
-    title = next((b.text for b, t in first_page if t.when.year), first_page[0][0].text if first_page else "")
+    title = next(
+        (b.text for b, t in first_page if t.when.year), first_page[0][0].text if first_page else ""
+    )
     title = title or next((block.table.title for block in front if block.table), "")
     dates = list(_printed_dates(layouts[:_FRONT_PAGES], habits, lexicon))
     issued = min(dates, key=lambda pair: pair[0], default=(0, NEVER))[1]
@@ -68,8 +75,13 @@ def _printed_dates(
                 if lexicon["next_edition"].occurs_in(lead) or lexicon["source"].begins(text):
                     continue
                 is_line = len(text) <= _LINE_CHARACTERS and block.kind is not BlockKind.FOOTNOTE
-                is_sentence = block.kind in (BlockKind.PARAGRAPH, BlockKind.LIST) and len(text) - (mention.end - mention.start) > 2 * _LEAD_CHARACTERS
-                if lexicon["published"].occurs_in(lead) and (is_line or mention.start < _LEAD_CHARACTERS):
+                is_sentence = (
+                    block.kind in (BlockKind.PARAGRAPH, BlockKind.LIST)
+                    and len(text) - (mention.end - mention.start) > 2 * _LEAD_CHARACTERS
+                )
+                if lexicon["published"].occurs_in(lead) and (
+                    is_line or mention.start < _LEAD_CHARACTERS
+                ):
                     yield (False, layout.number, not when.day), when
                 elif is_line and not is_sentence:
                     yield (True, layout.number, not when.day), when
@@ -81,8 +93,12 @@ def file_name_to_when(name: str, habits: Habits, lexicon: Lexicon) -> When:
         text, count = re.subn(pattern, spelled, text, count=1)
         if count:
             break
-    mentions = find_mentions(text.replace("_", " "), Habits(habits.day_first, months_follow_years=bool(count)), lexicon)
-    main = main_mention(m for m in mentions if m.when.year and not m.when.doubt and when_to_period(m.when))
+    mentions = find_mentions(
+        text.replace("_", " "), Habits(habits.day_first, months_follow_years=bool(count)), lexicon
+    )
+    main = main_mention(
+        m for m in mentions if m.when.year and not m.when.doubt and when_to_period(m.when)
+    )
     return main.when if main else NEVER
 
 
@@ -108,4 +124,7 @@ def latest_period_end(tables: Sequence[TableRecord]) -> date | None:
         for reading in table.readings
         if reading.obs_status != "F" and reading.value is not None
     }
-    return max((p.end or date(int(p.text.removeprefix("FY")[:4]), 12, 31) for p in periods if p), default=None)
+    return max(
+        (p.end or date(int(p.text.removeprefix("FY")[:4]), 12, 31) for p in periods if p),
+        default=None,
+    )

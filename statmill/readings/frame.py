@@ -9,7 +9,7 @@ from statmill.lexicon import Lexicon
 from statmill.model.layout import Cell, Table
 from statmill.readings.numbers import Kind, Printed, text_to_printed
 from statmill.readings.periods.tokens import YEARS
-from statmill.readings.units import NO_UNIT, Unit, is_only_a_unit, text_to_unit
+from statmill.readings.units import Unit, is_only_a_unit, text_to_unit
 
 _BROKEN_WORD = re.compile(r"(?<=[^\W\d_])[-\u00ad]\s+(?=[^\W\d_])")
 _DITTO = {'"', "”", "„", "〃", "''", ",,", "»"}
@@ -53,7 +53,11 @@ def table_to_frame(table: Table, lexicon: Lexicon) -> Frame:
             body[cell.row].append((cell, _cell_to_printed(cell, lexicon)))
     columns = _entries_by_column(body.values())
     paths = {col: _header_path(header, col, lexicon) for col in {*columns, *range(table.stub_cols)}}
-    numeric = {col for col, entries in columns.items() if col >= table.stub_cols and _holds_numbers(entries)}
+    numeric = {
+        col
+        for col, entries in columns.items()
+        if col >= table.stub_cols and _holds_numbers(entries)
+    }
     stub = {
         col
         for col in paths
@@ -88,7 +92,9 @@ def _holds_numbers(entries: Sequence[Entry]) -> bool:
     kinds = [printed.kind for _, printed in entries]
     if Kind.NUMBER in kinds or Kind.BOUND in kinds:
         return 2 * kinds.count(Kind.TEXT) <= len(kinds)
-    return Kind.TEXT not in kinds and not all(cell.text.isalpha() for cell, _ in entries) or len({cell.text for cell, _ in entries}) == 1 and Kind.TEXT not in kinds
+    return (Kind.TEXT not in kinds and not all(cell.text.isalpha() for cell, _ in entries)) or (
+        len({cell.text for cell, _ in entries}) == 1 and Kind.TEXT not in kinds
+    )
 
 
 def _labels_rows(path: Path, entries: Sequence[Entry], lexicon: Lexicon) -> bool:
@@ -97,10 +103,14 @@ def _labels_rows(path: Path, entries: Sequence[Entry], lexicon: Lexicon) -> bool
         return False
     heading, texts = path[0].text, [cell.text for cell, _ in entries]
     if not _holds_numbers(entries):
-        return any(lexicon[kind].is_all_of(heading) for kind in ("span", "period_heading", "unit_lead"))
+        return any(
+            lexicon[kind].is_all_of(heading) for kind in ("span", "period_heading", "unit_lead")
+        )
     if lexicon["span"].is_all_of(heading) or lexicon["period_heading"].is_all_of(heading):
         most = {"Q": 4, "M": 12, "W": 53}.get(lexicon["span"].meaning(heading), 0)
-        return all(t.isdecimal() and len(t) <= 4 and (int(t) in YEARS or 0 < int(t) <= most) for t in texts)
+        return all(
+            t.isdecimal() and len(t) <= 4 and (int(t) in YEARS or 0 < int(t) <= most) for t in texts
+        )
     return lexicon["identifier"].is_all_of(heading)
 
 
@@ -147,7 +157,10 @@ def _body_to_rows(
         stub = _next_stub(stub, labels, headings, lexicon)
         named = {level.text for level in above}
         own = list(stub.values())
-        paths[index] = above + (*(level for level in own[:-1] if level.text not in named), *own[-1:])
+        paths[index] = above + (
+            *(level for level in own[:-1] if level.text not in named),
+            *own[-1:],
+        )
         data = [e for e in others if e[0].col in numeric or e[1].kind is Kind.NUMBER]
         doubt = "its row has no label" if headings and not labels else ""
         rows.append(Row(paths[index], data, units, doubt))
@@ -157,7 +170,10 @@ def _body_to_rows(
 def _is_data(entries: Sequence[Entry], numeric: set[int]) -> bool:
     return any(
         printed.kind is Kind.NUMBER
-        or (cell.col in numeric and (printed.kind is not Kind.TEXT or bool(cell.doubt) or _is_garbled(cell)))
+        or (
+            cell.col in numeric
+            and (printed.kind is not Kind.TEXT or bool(cell.doubt) or _is_garbled(cell))
+        )
         for cell, printed in entries
     )
 

@@ -17,7 +17,9 @@ _SIGN = (
     r"|(?i:n\.? ?/?[adrs]\b\.?)|\.{1,4}|[-–—…·•/:#!+]{1,3}|[A-Za-z](?=[ :=])|[A-Z]{2}(?= ?[=:–—-])"
     r"|\d\d?\.?(?=\s?[^\W\d]|\s[\"“(\d])"
 )
-_ENTRY = re.compile(rf"[\"“']?(?P<sign>{_SIGN})[\"”']?\s*(?:[=:]|[-–—] )?\s*(?P<meaning>[\w\"“(].*)")
+_ENTRY = re.compile(
+    rf"[\"“']?(?P<sign>{_SIGN})[\"”']?\s*(?:[=:]|[-–—] )?\s*(?P<meaning>[\w\"“(].*)"
+)
 _NEXT_ENTRY = re.compile(
     rf"\n|(?<=[;.,])\s+(?=(?:{_SIGN})\s*=)|(?<=[;.])\s+(?=(?:(?![-–—]\S)(?![AaIyeo] )(?!\d+\.? )(?:{_SIGN}))\s*\w)"
     rf"|\s+(?=\S{{1,4}} = )|\s+(?=(?:\d\d?/|\.\.\.?|\*+) [A-Z])"
@@ -83,8 +85,12 @@ def _signed_entries(note: str, lexicon: Lexicon) -> Iterator[tuple[str, Meaning]
     for piece in _NEXT_ENTRY.split(note):
         if entry := _ENTRY.fullmatch(piece.strip()):
             sign = entry["sign"]
-            is_brackets = re.fullmatch(r"\([ .…]*\)", sign) and " " in sign or sign == BRACKETS
-            key = BRACKETS if is_brackets else plain_mark(sign.rstrip(".") if sign[0].isdigit() else sign)
+            is_brackets = (re.fullmatch(r"\([ .…]*\)", sign) and " " in sign) or sign == BRACKETS
+            key = (
+                BRACKETS
+                if is_brackets
+                else plain_mark(sign.rstrip(".") if sign[0].isdigit() else sign)
+            )
             yield key, _meaning(entry["meaning"].rstrip(";, "), lexicon)
 
 

@@ -11,9 +11,13 @@ from statmill.readings.marks import SIGNS, plain_mark
 from statmill.readings.units import NO_UNIT, Unit, affix_to_unit
 
 _DIGITS = r"(?:\d+(?:(?:[.,·']| ?,|, ?(?=\d{3}\b)| (?=\d{3}(?!\d))|(?<=\b\d) (?=\d\d \d{3}))\d+)*|[.,]\d+)"
-_NUMBER = re.compile(rf"(?P<before>\D{{0,16}}?)(?P<digits>{_DIGITS})(?P<power>e[+-]?\d\d?\b)?(?P<after>.*)")
+_NUMBER = re.compile(
+    rf"(?P<before>\D{{0,16}}?)(?P<digits>{_DIGITS})(?P<power>e[+-]?\d\d?\b)?(?P<after>.*)"
+)
 _RANGE = re.compile(rf"\D{{0,2}}{_DIGITS} ?%? ?(?:-|to) ?\D{{0,2}}{_DIGITS} ?%?")
-_MARKS_BEFORE = re.compile(rf"(?:{SIGNS}|[a-z]/|[a-z](?= )|[pre](?=$)|\([a-z*]\)|[▲▼△▽↑↓►◄=~≈±])\s*")
+_MARKS_BEFORE = re.compile(
+    rf"(?:{SIGNS}|[a-z]/|[a-z](?= )|[pre](?=$)|\([a-z*]\)|[▲▼△▽↑↓►◄=~≈±])\s*"
+)
 _MARKS_AFTER = re.compile(
     rf"\s*(?:{SIGNS}|[#!▲▼↑↓]|\(\w\w?\)|\(\*+\)|\[\w\w?\]|(?<= )\d\d?[/)]|[a-z][/)]?,?|(?<= )[a-z]{{2}})$"
 )
@@ -26,7 +30,9 @@ _GROUPED = r"(?:\d*|[1-9]\d{{0,2}}(?:[{0}]\d{{3}})+|[1-9]\d?(?:[{0}]\d\d)+[{0}]\
 _FORMS = {
     ".": re.compile(_GROUPED.format(", '") + r"(?:[.·](?P<decimals>\d+(?: \d+)*))?"),
     # Austria parts millions with a comma, and thousands with a point: 6,860.110.
-    ",": re.compile(rf"\d{{1,3}},\d{{3}}\.\d{{3}}|{_GROUPED.format('. ' + chr(39))}(?:,(?P<decimals>\d+(?: \d+)*))?"),
+    ",": re.compile(
+        rf"\d{{1,3}},\d{{3}}\.\d{{3}}|{_GROUPED.format('. ' + chr(39))}(?:,(?P<decimals>\d+(?: \d+)*))?"
+    ),
 }
 
 
@@ -55,7 +61,9 @@ class Printed(NamedTuple):
 def text_to_printed(text: str, lexicon: Lexicon) -> Printed:
     if text.isascii() and text.isdigit() and len(text) < 30:
         return Printed(Kind.NUMBER, Decimal(text), Decimal(text), text)
-    text = " ".join(text.replace("\u00ad", "-", text.startswith("\u00ad")).translate(_INVISIBLE).split())
+    text = " ".join(
+        text.replace("\u00ad", "-", text.startswith("\u00ad")).translate(_INVISIBLE).split()
+    )
     folded = fold(text)
     match = _NUMBER.fullmatch(folded)
     if not match:
@@ -64,7 +72,11 @@ def text_to_printed(text: str, lexicon: Lexicon) -> Printed:
         )
         return Printed(Kind.SIGN if is_sign else Kind.TEXT)
     before = match["before"]
-    if _BOUND.search(before) or _RANGE.fullmatch(folded) or (before and lexicon["bound"].is_all_of(before)):
+    if (
+        _BOUND.search(before)
+        or _RANGE.fullmatch(folded)
+        or (before and lexicon["bound"].is_all_of(before))
+    ):
         return Printed(Kind.BOUND)
     return _match_to_number(match, text, lexicon) or Printed(Kind.TEXT)
 
@@ -95,9 +107,15 @@ def _read_tail(prefix: str, tail: str, lexicon: Lexicon) -> tuple[Unit | None, s
     """Takes marks and an aside off the end until what is left around the digits is a unit."""
     marks: list[str] = []
     aside = ""
-    while (unit := affix_to_unit(f"{prefix.replace('-', '')} {fold(tail).removesuffix('-').removeprefix('.')}", lexicon)) is None:
+    while (
+        unit := affix_to_unit(
+            f"{prefix.replace('-', '')} {fold(tail).removesuffix('-').removeprefix('.')}", lexicon
+        )
+    ) is None:
         if mark := _MARKS_AFTER.search(fold(tail)):
-            if len(marks) == 2 or (mark.start() and tail[mark.start() - 1].isalpha() and tail[mark.start()].isalpha()):
+            if len(marks) == 2 or (
+                mark.start() and tail[mark.start() - 1].isalpha() and tail[mark.start()].isalpha()
+            ):
                 break
             marks.insert(0, tail[mark.start() :])
             tail = tail[: mark.start()]

@@ -6,18 +6,18 @@ from functools import cached_property
 from typing import NamedTuple
 
 from statmill.lexicon import Lexicon
-from statmill.model.layout import Cell, Table
+from statmill.model.layout import Cell
 from statmill.model.reading import PATH_SEPARATOR, Reading
+from statmill.readings import values
 from statmill.readings.conventions import choose_conventions
 from statmill.readings.customs import Customs
-from statmill.readings.frame import Frame, Level, Path, Row
+from statmill.readings.frame import Frame, Path, Row
 from statmill.readings.legend import Legend, explain
 from statmill.readings.numbers import Kind, Printed
 from statmill.readings.periods.axis import Dated, Timing, date_paths
 from statmill.readings.periods.dating import Dating, Surroundings, TableDates
 from statmill.readings.periods.grammar import Habits
 from statmill.readings.units import NO_UNIT, RELATIVE, Unit, innermost_unit, text_to_unit
-from statmill.readings import values
 from statmill.readings.values import Brackets, Value, read_number, read_other
 
 
@@ -89,8 +89,12 @@ class _TableReader:
                 if printed.kind is Kind.NUMBER:
                     self._numbers[cell.col].append(printed)
         self._columns = {
-            col: self._line(path, dated, timing, "its column has no header" * (not path and len(columns) > 1))
-            for (col, path), dated, timing in zip(frame.columns.items(), columns, self._dates.columns, strict=True)
+            col: self._line(
+                path, dated, timing, "its column has no header" * (not path and len(columns) > 1)
+            )
+            for (col, path), dated, timing in zip(
+                frame.columns.items(), columns, self._dates.columns, strict=True
+            )
         }
         self._conventions = choose_conventions(self._numbers, setting.customs)
         self._symbols = {col: _column_symbol(numbers) for col, numbers in self._numbers.items()}
@@ -108,7 +112,9 @@ class _TableReader:
 
     def _line(self, path: Path, dated: Dated, timing: Timing, doubt: str) -> _Line:
         lexicon, legend = self._setting.lexicon, self._setting.legend
-        status, notes = explain([mark for mark in dated.marks if mark in legend or not timing.status], legend)
+        status, notes = explain(
+            [mark for mark in dated.marks if mark in legend or not timing.status], legend
+        )
         unit = innermost_unit(text_to_unit(text, lexicon) for text in dated.rest)
         is_ratio = any(lexicon["ratio"].occurs_in(text) for text in dated.rest[-2:])
         sense = _Sense(timing, unit, is_ratio, status or timing.status, notes, doubt)
@@ -117,7 +123,10 @@ class _TableReader:
 
     def _place(self, row: _Sense, column: _Sense, line: Row, col: int) -> _Place:
         dating = self._dates.date(row.timing, column.timing)
-        inner = sorted((line.units.get(col, NO_UNIT), column.unit, row.unit), key=lambda unit: unit.name in RELATIVE)
+        inner = sorted(
+            (line.units.get(col, NO_UNIT), column.unit, row.unit),
+            key=lambda unit: unit.name in RELATIVE,
+        )
         outer = NO_UNIT if row.is_ratio or column.is_ratio else self._setting.unit
         if self._setting.unit.name in RELATIVE:
             outer = self._setting.unit
@@ -143,10 +152,16 @@ class _TableReader:
         is_bracketed_row = bool(row.doubt) and all(printed.bracketed for _, printed in row.entries)
         if col in self._bracketed_columns or is_bracketed_row:
             return values.PLAIN_BRACKETS
-        labels = " ".join((self._setting.title, self._columns[col].label, *(level.text for level in row.path)))
+        labels = " ".join(
+            (self._setting.title, self._columns[col].label, *(level.text for level in row.path))
+        )
         if self._setting.customs.language == "de":
             return values.WEAK_BRACKETS
-        is_money = self._setting.unit.name.isupper() or self._symbols[col].name not in ("", "%") or self._setting.unit.name == "$"
+        is_money = (
+            self._setting.unit.name.isupper()
+            or self._symbols[col].name not in ("", "%")
+            or self._setting.unit.name == "$"
+        )
         if is_money or lexicon["change"].occurs_in(labels) or lexicon["balance"].occurs_in(labels):
             return values.NEGATIVE_BRACKETS
         return values.UNEXPLAINED_BRACKETS
@@ -167,10 +182,14 @@ def _column_symbol(numbers: Sequence[Printed]) -> Unit:
     if len(units) != 1:
         return NO_UNIT
     [(name, count)] = units.items()
-    return Unit(name) if name != "%" or numbers[0].unit.name or 2 * count > len(numbers) else NO_UNIT
+    return (
+        Unit(name) if name != "%" or numbers[0].unit.name or 2 * count > len(numbers) else NO_UNIT
+    )
 
 
-def _reading(cell: Cell, printed: Printed, value: Value, row: _Line, column: _Line, place: _Place) -> Reading:
+def _reading(
+    cell: Cell, printed: Printed, value: Value, row: _Line, column: _Line, place: _Place
+) -> Reading:
     dating = place.dating
     unit = place.unit if printed.unit is NO_UNIT else printed.unit.within(place.unit)
     return Reading(

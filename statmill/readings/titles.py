@@ -7,7 +7,13 @@ from statmill.lexicon import Lexicon, fold
 from statmill.readings.marks import split_marks
 from statmill.readings.periods.axis import Timing, text_to_measure
 from statmill.readings.periods.grammar import Habits
-from statmill.readings.periods.mentions import Mention, find_mentions, main_mention, tidy, without_mentions
+from statmill.readings.periods.mentions import (
+    Mention,
+    find_mentions,
+    main_mention,
+    tidy,
+    without_mentions,
+)
 
 _NUMBER = r"(?:n°|no\.?|nr\.?|№)? ?(?:[a-z]{0,3}[-.]?\d+(?:[-.]\d+)*[a-z]?|[ivxl]+(?:[-.]\d+)*|[a-z])\b(?: ?\([a-z]\))?"
 
@@ -31,7 +37,9 @@ def read_title(title: str, habits: Habits, lexicon: Lexicon) -> tuple[Timing, st
 
 def _without_number(title: str, lexicon: Lexicon) -> str:
     caption = lexicon["caption"].regex
-    match = re.search(rf"^\W*{caption}\.? ?{_NUMBER}[.:\s]*|(?<= ){caption} {_NUMBER}\W*$", fold(title))
+    match = re.search(
+        rf"^\W*{caption}\.? ?{_NUMBER}[.:\s]*|(?<= ){caption} {_NUMBER}\W*$", fold(title)
+    )
     if match:
         return title[: match.start()] + title[match.end() :]
     return re.sub(r"^\s*\d\d?(?:\.\d\d?){1,3}\.?\s+(?!\d)(?=\w)", "", title)
@@ -41,4 +49,7 @@ def _is_period(mention: Mention, text: str) -> bool:
     """A short month or a code such as `M1` counts only at the end: `Receipts in May`."""
     if not mention.weak or mention.when.year:
         return True
-    return text[mention.start : mention.end] != text[mention.start : mention.end].lower() and not text[mention.end :].strip()[:1].isalnum()
+    return (
+        text[mention.start : mention.end] != text[mention.start : mention.end].lower()
+        and not text[mention.end :].strip()[:1].isalnum()
+    )

@@ -105,7 +105,13 @@ def _clause_to_units(clause: str, lexicon: Lexicon) -> Iterator[Unit]:
     shape = "".join(word.letter for word in words)
     for match in _STATEMENT.finditer(shape):
         unit, after = _words_to_unit(words[match.start() : match.end()]), shape[match.end() :]
-        if match["closes"] and not unit.mult and clause[words[match.start()].start :][:2].isalpha() and unit.name not in RELATIVE and not unit.name.isupper():
+        if (
+            match["closes"]
+            and not unit.mult
+            and clause[words[match.start()].start :][:2].isalpha()
+            and unit.name not in RELATIVE
+            and not unit.name.isupper()
+        ):
             continue
         rest = clause[words[match.end() - 1].end :].strip(" .-")
         if re.match("[cx]*p.", after) and unit.name and unit.name not in RELATIVE:

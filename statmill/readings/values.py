@@ -31,10 +31,15 @@ class Brackets(NamedTuple):
 NEGATIVE_BRACKETS = Brackets(is_negative=True)
 PLAIN_BRACKETS = Brackets(is_negative=False)
 WEAK_BRACKETS = Brackets(is_negative=False, status="U")
-UNEXPLAINED_BRACKETS = Brackets(True, doubt="its brackets may mean a negative or a weak figure; add `()` to the collection's legend")
+UNEXPLAINED_BRACKETS = Brackets(
+    True,
+    doubt="its brackets may mean a negative or a weak figure; add `()` to the collection's legend",
+)
 
 
-def read_number(printed: Printed, convention: Convention, brackets: Brackets, legend: Legend) -> Value:
+def read_number(
+    printed: Printed, convention: Convention, brackets: Brackets, legend: Legend
+) -> Value:
     number, doubt = printed_to_value(printed, convention)
     if not (printed.marks or printed.bracketed or printed.aside):
         return Value(number, doubt=doubt)
@@ -42,7 +47,10 @@ def read_number(printed: Printed, convention: Convention, brackets: Brackets, le
     notes += (f"printed with {printed.aside}",) if printed.aside else ()
     if printed.bracketed and number is not None:
         if meaning := legend.get(BRACKETS):
-            brackets = Brackets(meaning.status == NEGATIVE and brackets is not PLAIN_BRACKETS, meaning.status * (meaning.status in set("UBDPFE")))
+            brackets = Brackets(
+                meaning.status == NEGATIVE and brackets is not PLAIN_BRACKETS,
+                meaning.status * (meaning.status in set("UBDPFE")),
+            )
             notes += (meaning.text,)
         elif not brackets.is_negative:
             notes += ("printed in brackets",)
@@ -61,7 +69,9 @@ def read_other(text: str, printed: Printed, legend: Legend, lexicon: Lexicon) ->
     meaning = legend.get(plain_mark(text)) or _common_meaning(text, lexicon)
     if meaning.status == ZERO:
         return Value(Decimal(0), notes=(meaning.text,))
-    return Value(None, status=meaning.status if meaning.status in _MISSING else "O", notes=(meaning.text,))
+    return Value(
+        None, status=meaning.status if meaning.status in _MISSING else "O", notes=(meaning.text,)
+    )
 
 
 def _common_meaning(text: str, lexicon: Lexicon) -> Meaning:

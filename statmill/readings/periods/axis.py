@@ -14,7 +14,13 @@ from statmill.readings.frame import Path
 from statmill.readings.marks import split_marks
 from statmill.readings.periods.grammar import Habits
 from statmill.readings.periods.habits import bare_frequency, labels_to_habits, roman_frequency
-from statmill.readings.periods.mentions import Mention, find_mentions, main_mention, tidy, without_mentions
+from statmill.readings.periods.mentions import (
+    Mention,
+    find_mentions,
+    main_mention,
+    tidy,
+    without_mentions,
+)
 from statmill.readings.periods.tokens import text_to_tokens
 from statmill.readings.periods.when import NEVER, When
 
@@ -60,7 +66,12 @@ class _Label(NamedTuple):
 
 
 def date_paths(
-    paths: Sequence[Path], habits: Habits, lexicon: Lexicon, *, down: bool, years_across: bool = False
+    paths: Sequence[Path],
+    habits: Habits,
+    lexicon: Lexicon,
+    *,
+    down: bool,
+    years_across: bool = False,
 ) -> list[Dated]:
     """`down` is true for rows, whose labels are more often names that only look like periods."""
     levels = list(dict.fromkeys(level for path in paths for level in path))
@@ -70,13 +81,19 @@ def date_paths(
     labels = {}
     for level in levels:
         bare = bare_frequency(level.text, level.heading, romans, lexicon)
-        labels[level] = _read_label(level.text, level.marks, replace(habits, bare=bare) if bare else habits, lexicon)
+        labels[level] = _read_label(
+            level.text, level.marks, replace(habits, bare=bare) if bare else habits, lexicon
+        )
     accepted = _accept([[labels[level] for level in path] for path in paths], down, lexicon)
     dated = [_path_to_dated(path, lexicon, keep_status=False) for path in accepted]
-    statuses = Counter(key[:-1] for key in {(d.rest, d.timing.when, d.timing.status) for d in dated})
+    statuses = Counter(
+        key[:-1] for key in {(d.rest, d.timing.when, d.timing.status) for d in dated}
+    )
     return [
         # `2021 Actual` beside `2021 Forecast`: here the status is what tells the series apart.
-        _path_to_dated(path, lexicon, keep_status=True) if statuses[d.rest, d.timing.when] > 1 and d.timing.status else d
+        _path_to_dated(path, lexicon, keep_status=True)
+        if statuses[d.rest, d.timing.when] > 1 and d.timing.status
+        else d
         for path, d in zip(accepted, dated, strict=True)
     ]
 
@@ -113,7 +130,9 @@ def _accept(paths: list[list[_Label]], down: bool, lexicon: Lexicon) -> list[lis
         return paths
     shapes = [text_to_tokens(label.text, lexicon).shape for label in labels if not label.mention]
     has_sizes = sum(bool(_NOT_A_YEAR.search(shape)) for shape in shapes) > 1
-    has_codes = any(re.fullmatch(r"[QSm]n", shape) for shape in shapes) or _are_aggregates(mentioning)
+    has_codes = any(re.fullmatch(r"[QSm]n", shape) for shape in shapes) or _are_aggregates(
+        mentioning
+    )
     share = sum(any(label.mention for label in path) for path in paths) / len(paths)
     plain_parts = sum(not label.rest and bool(m.when.within_year) for label, m in mentioning)
 
@@ -128,7 +147,10 @@ def _accept(paths: list[list[_Label]], down: bool, lexicon: Lexicon) -> list[lis
 
     rejected = {label for label, mention in mentioning if not is_period(label, mention)}
     return [
-        [_Label(label.text, label.marks, None, label.text) if label in rejected else label for label in path]
+        [
+            _Label(label.text, label.marks, None, label.text) if label in rejected else label
+            for label in path
+        ]
         for path in paths
     ]
 
@@ -153,7 +175,9 @@ def _path_to_dated(path: Sequence[_Label], lexicon: Lexicon, keep_status: bool) 
             timing, text = replace(timing, status=label.status), label.text * keep_status
         else:
             text = label.text
-        if tidy(lexicon["to_date"].remove_from(text) if timing.measure else text) or text == label.text != "" and not timing.measure:
+        if tidy(lexicon["to_date"].remove_from(text) if timing.measure else text) or (
+            text == label.text != "" and not timing.measure
+        ):
             rest.insert(0, text)
     whole = tuple(label.text for label in path)
     return Dated(timing, tuple(rest), whole, tuple(mark for label in path for mark in label.marks))
@@ -185,4 +209,6 @@ def _path_to_timing(texts: tuple[str, ...], lexicon: Lexicon) -> Timing:
 
 def _heads_periods(text: str, lexicon: Lexicon) -> bool:
     shape = text_to_tokens(text, lexicon).shape
-    return bool(re.fullmatch(r"[ASQmWDE][ASQmWDc/,;]*", shape)) or lexicon["period_heading"].is_all_of(text)
+    return bool(re.fullmatch(r"[ASQmWDE][ASQmWDc/,;]*", shape)) or lexicon[
+        "period_heading"
+    ].is_all_of(text)

@@ -68,25 +68,35 @@ class TableDates:
         self._has_measures = any(t.measure for t in both)
         self._has_plain_years = any(t.when.year and t.when.kind is YearKind.CALENDAR for t in both)
         self._parts = {t.when.within_year for t in both if t.when.within_year}
-        self._latest = max((t.when for t in both if t.when.year and t.status != "F"), key=lambda w: w.order, default=NEVER)
+        self._latest = max(
+            (t.when for t in both if t.when.year and t.status != "F"),
+            key=lambda w: w.order,
+            default=NEVER,
+        )
         self._last_year = max((t.when.year for t in both), default=0)
         self._listed_start = first_month_of_year(rows) or first_month_of_year(columns)
 
     def date(self, row: Timing, column: Timing) -> Dating:
         keeps_row = keeps_column = False
-        if row.when.clashes(column.when) or (row.when.year and column.since.year and not column.when):
+        if row.when.clashes(column.when) or (
+            row.when.year and column.since.year and not column.when
+        ):
             keeps_column = (row.is_plain and not column.is_plain) or not column.when
             keeps_row = not keeps_column
         elif column.when.year and row.since.year and not row.when:
             keeps_row = True
-        own = _combine(_undated(row) if keeps_row else row, _undated(column) if keeps_column else column)
+        own = _combine(
+            _undated(row) if keeps_row else row, _undated(column) if keeps_column else column
+        )
         timing, note = self._complete(own)
         timing, start = self._settle_year(timing)
         measure = _measure(timing)
         if timing.when.kind is not YearKind.CALENDAR and timing.when.within_year:
             measure = ", ".join(filter(None, (measure, _name_part(timing.when))))
         period = when_to_period(timing.when, start)
-        doubt = timing.when.doubt or ("its date is not in the calendar" if timing.when.year and not period else "")
+        doubt = timing.when.doubt or (
+            "its date is not in the calendar" if timing.when.year and not period else ""
+        )
         return Dating(period, measure, keeps_row, keeps_column, note if period else "", doubt)
 
     def _complete(self, own: Timing) -> tuple[Timing, str]:
@@ -97,33 +107,70 @@ class TableDates:
             return self._complete_year(own), ""
         if own.when:
             base = self._latest if self._latest else stated.when
-            return replace(own, when=own.when | (base if own.when.day else base).year_alone | When(month=base.month * bool(own.when.day))), ""
-        if self._latest and not (stated.when.year and title.when and not title.since and stated.when.year >= self._latest.year):
+            return replace(
+                own,
+                when=own.when
+                | (base if own.when.day else base).year_alone
+                | When(month=base.month * bool(own.when.day)),
+            ), ""
+        if self._latest and not (
+            stated.when.year
+            and title.when
+            and not title.since
+            and stated.when.year >= self._latest.year
+        ):
             latest = self._complete_year(replace(own, when=self._latest))
             return latest, "Dated by the latest period in its table."
         if own.names_year and self._parts:
             return replace(own, when=stated.when.year_alone), self._note
-        return replace(own, when=stated.when, since=own.since or stated.since, is_span=stated.is_span and not own.since), self._note
+        return replace(
+            own,
+            when=stated.when,
+            since=own.since or stated.since,
+            is_span=stated.is_span and not own.since,
+        ), self._note
 
     def _complete_year(self, own: Timing) -> Timing:
         """A year alone may stand for the month or the quarter that its table is about."""
         title, when = self._around.title, own.when
         if when.day and not when.month:
             return replace(own, when=when | When(month=title.when.month))
-        if title.when.kind is YearKind.FISCAL and not (when.within_year or self._parts and title.when.within_year or own.measure):
+        if title.when.kind is YearKind.FISCAL and not (
+            when.within_year or (self._parts and title.when.within_year) or own.measure
+        ):
             own = replace(own, when=when | When(kind=YearKind.FISCAL))
         if when.within_year:
-            return own if own.since or not own.measure else replace(own, since=title.since.within_year, is_span=title.is_span)
+            return (
+                own
+                if own.since or not own.measure
+                else replace(own, since=title.since.within_year, is_span=title.is_span)
+            )
         part = title.when.within_year
-        if own.names_year or (when.kind is not YearKind.CALENDAR and not own.is_change and not own.measure):
+        if own.names_year or (
+            when.kind is not YearKind.CALENDAR and not own.is_change and not own.measure
+        ):
             return own
         is_open = not title.when.year or (title.when.year == self._last_year and own.status != "F")
-        is_alone = not self._parts or (self._parts == {part} and (own.is_change or bool(own.measure)))
+        is_alone = not self._parts or (
+            self._parts == {part} and (own.is_change or bool(own.measure))
+        )
         if part and not part.day and is_open and is_alone:
-            since = own.since | part if own.since else title.since.within_year if title.is_span else NEVER
-            return replace(own, when=own.when | part, since=since, is_span=own.is_span or title.is_span)
-        if own.measure in (YEAR_TO_DATE, FISCAL_YEAR_TO_DATE) or (own.is_change and len(self._parts) == 1):
-            part = self._latest.within_year or (self._stated.when.within_year if own.measure else NEVER)
+            since = (
+                own.since | part
+                if own.since
+                else title.since.within_year
+                if title.is_span
+                else NEVER
+            )
+            return replace(
+                own, when=own.when | part, since=since, is_span=own.is_span or title.is_span
+            )
+        if own.measure in (YEAR_TO_DATE, FISCAL_YEAR_TO_DATE) or (
+            own.is_change and len(self._parts) == 1
+        ):
+            part = self._latest.within_year or (
+                self._stated.when.within_year if own.measure else NEVER
+            )
             return replace(own, when=own.when | part)
         return own
 
@@ -137,9 +184,15 @@ class TableDates:
         if timing.is_span and since.month and when.frequency == "M":
             if since.month == when.month % 12 + 1 and not timing.measure and not self._is_rolling():
                 kind = when.kind or (YearKind.FISCAL if since.month > 1 else YearKind.CALENDAR)
-                return replace(timing, when=When(when.year, kind=kind), since=NEVER, is_span=False), since.month
+                return replace(
+                    timing, when=When(when.year, kind=kind), since=NEVER, is_span=False
+                ), since.month
             start = since.month if when.kind or timing.measure == FISCAL_YEAR_TO_DATE else start
-        is_fiscal = when.kind is not YearKind.CALENDAR or (timing.measure == FISCAL_YEAR_TO_DATE and not self._parts - {self._around.title.when.within_year} and not since.year)
+        is_fiscal = when.kind is not YearKind.CALENDAR or (
+            timing.measure == FISCAL_YEAR_TO_DATE
+            and not self._parts - {self._around.title.when.within_year}
+            and not since.year
+        )
         if not (is_fiscal and when.within_year and start):
             return timing, start
         return replace(timing, when=_fiscal_to_calendar(when, start)), start
@@ -201,7 +254,11 @@ def _measure(timing: Timing) -> str:
     when, since = timing.when, timing.since
     if not since or when.frequency not in _MONTHS_IN or (timing.measure and timing.is_span):
         return timing.measure or _measure_of_days(timing)
-    months = (when.last_month - since.last_month) % 12 if not since.year else (when.year - since.year) * 12 + when.last_month - since.last_month
+    months = (
+        (when.last_month - since.last_month) % 12
+        if not since.year
+        else (when.year - since.year) * 12 + when.last_month - since.last_month
+    )
     if timing.is_span and not timing.is_change:
         months += _MONTHS_IN.get(since.frequency, 1)
         if when.within_year and months == when.last_month:
@@ -223,7 +280,11 @@ def _measure_of_days(timing: Timing) -> str:
         return ""
     days = (last.end - first.start).days
     if not timing.is_span or timing.is_change:
-        return f"against {days} days earlier" if days < 360 else f"against {_length(round(days / 365.25) * 12)} earlier"
+        return (
+            f"against {days} days earlier"
+            if days < 360
+            else f"against {_length(round(days / 365.25) * 12)} earlier"
+        )
     if (first.start.month, first.start.day) == (1, 1) and days > 31:
         return YEAR_TO_DATE
     return f"{days + 1} days ending" if days < 28 else "cumulative"

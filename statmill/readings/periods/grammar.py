@@ -9,7 +9,13 @@ from msgspec import Struct
 from statmill.readings.periods.tokens import Token, Tokens
 from statmill.readings.periods.when import NEVER, When, YearKind
 
-_PARTS = {"S": ("half", 2), "Q": ("quarter", 4), "M": ("month", 12), "W": ("week", 53), "D": ("day", 31)}
+_PARTS = {
+    "S": ("half", 2),
+    "Q": ("quarter", 4),
+    "M": ("month", 12),
+    "W": ("week", 53),
+    "D": ("day", 31),
+}
 _YEARS_AHEAD = 25
 """How far past the reference year a two-digit year may lie before it is the century before."""
 _LAST_SHORT_YEAR = 2049
@@ -60,7 +66,9 @@ def tokens_to_atoms(tokens: Tokens, habits: Habits) -> Iterator[Atom]:
 def _atom_at(position: int, tokens: Tokens, habits: Habits) -> Atom | None:
     for pattern, rule in _RULES:
         if match := pattern.match(tokens.shape, position):
-            found = {name: tokens.items[match.start(name)] for name in pattern.groupindex if match[name]}
+            found = {
+                name: tokens.items[match.start(name)] for name in pattern.groupindex if match[name]
+            }
             if atom := rule(found, habits):
                 return atom._replace(first=position, last=match.end())
     return None
@@ -80,7 +88,11 @@ def _part(frequency: str, number: int) -> When:
 
 
 def _day(year: int, month: int, day: int, doubt: str = "") -> When:
-    return When(year, month=month, day=day, doubt=doubt) if 1 <= month <= 12 and 1 <= day <= 31 else NEVER
+    return (
+        When(year, month=month, day=day, doubt=doubt)
+        if 1 <= month <= 12 and 1 <= day <= 31
+        else NEVER
+    )
 
 
 def _iso_date(found: _Found, habits: Habits) -> Atom | None:

@@ -95,7 +95,10 @@ def _are_days(tokens: Sequence[Tokens], habits: Habits) -> bool:
         return True
     if any(shape not in ("Mn", "M;n") for _, _, shape in found):
         return False
-    if any(re.fullmatch(r"Y;?", t.shape) for t in tokens) and len({n.value for _, n, _ in found}) > 3:
+    if (
+        any(re.fullmatch(r"Y;?", t.shape) for t in tokens)
+        and len({n.value for _, n, _ in found}) > 3
+    ):
         return True
     latest = max(number.value for _, number, _ in found)
     return bool(habits.edition_year) and abs(latest - habits.edition_year % 100) > _RECENT_YEARS

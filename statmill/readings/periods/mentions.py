@@ -20,7 +20,9 @@ _TAIL = re.compile(r";?(?:,?h|A;?(?!x))*")
 _AS_BASE = re.compile(r"b[:;(c=]*$")
 _BASE_AHEAD = re.compile(r"(?<=[(,])[^(,x]{1,7}=|(?<![-MnoQ;])Y[p=]")
 _AS_VERSUS = re.compile(r"v[:;ct]*$")
-_LOOSE_ENDS = re.compile(r"[(\[][\s,;:./\-–—]*[)\]]|(?<=[(\[])[\s,;:\-–—]+|[\s,;:\-–—]+(?=[,;.)\]])")
+_LOOSE_ENDS = re.compile(
+    r"[(\[][\s,;:./\-–—]*[)\]]|(?<=[(\[])[\s,;:\-–—]+|[\s,;:\-–—]+(?=[,;.)\]])"
+)
 
 
 class Mention(Struct, frozen=True, gc=False):
@@ -60,7 +62,9 @@ def tidy(text: str) -> str:
 
 def main_mention(mentions: Iterable[Mention]) -> Mention | None:
     """The latest. Where only a base is named beside it, that becomes its `since`."""
-    ranked = sorted(mentions, key=lambda m: (bool(m.when), m.when.year, m.when.frequency != "A", m.when.order))
+    ranked = sorted(
+        mentions, key=lambda m: (bool(m.when), m.when.year, m.when.frequency != "A", m.when.order)
+    )
     if not ranked:
         return None
     main = ranked[-1]

@@ -15,7 +15,9 @@ def spans_to_parts(timings: Sequence[Timing]) -> list[Timing]:
     """`Jan-Mar` is a quarter beside `Apr-Jun`, a year to date beside `Jan-Feb` or alone."""
     spans = {(t.since.month, t.when.month) for t in timings if _is_span_of_months(t)}
     running = {(first, last) for first, last in spans if not _span_to_part(first, last)}
-    has_parts = any(first > 1 for first, _ in spans - running) or any(t.when.quarter for t in timings)
+    has_parts = any(first > 1 for first, _ in spans - running) or any(
+        t.when.quarter for t in timings
+    )
     is_rolling = any((last - first) % 12 == 2 and first > 1 for first, last in running)
 
     def convert(timing: Timing) -> Timing:
@@ -23,7 +25,9 @@ def spans_to_parts(timings: Sequence[Timing]) -> list[Timing]:
         if not _is_span_of_months(timing) or timing.measure or timing.is_change:
             return timing
         if span == (1, 12) and not any(first == 1 for first, _ in running):
-            return replace(timing, when=timing.when.year_alone, since=NEVER, is_span=False, names_year=True)
+            return replace(
+                timing, when=timing.when.year_alone, since=NEVER, is_span=False, names_year=True
+            )
         if has_parts and not is_rolling and (part := _span_to_part(*span)):
             return replace(timing, when=timing.when.year_alone | part, since=NEVER, is_span=False)
         if is_rolling and (span[1] - span[0]) % 12 == 2:
@@ -51,7 +55,9 @@ def carry_years(timings: Sequence[Timing], labels: Sequence[object], latest: Whe
     """
     result = list(timings)
     for frequency in {t.when.frequency for t in timings if t.when.within_year and not t.when.year}:
-        members = [i for i, t in enumerate(timings) if t.when.frequency == frequency and t.when.within_year]
+        members = [
+            i for i, t in enumerate(timings) if t.when.frequency == frequency and t.when.within_year
+        ]
         turns = _count_turns([timings[i].when for i in members], [labels[i] for i in members])
         anchor = _first_anchor(timings, members, turns, latest)
         for index, turn in zip(members, turns, strict=True):
@@ -75,7 +81,11 @@ def _count_turns(whens: Sequence[When], labels: Sequence[object]) -> list[int]:
     turns = [0]
     for step, (before, label) in zip(steps, pairwise(labels), strict=True):
         # Under another label the months start again in the same year as they did before.
-        turns.append(turns[-1] + direction * (step == -direction) if before == label else _restart(turns, labels, label))
+        turns.append(
+            turns[-1] + direction * (step == -direction)
+            if before == label
+            else _restart(turns, labels, label)
+        )
     return turns
 
 
@@ -88,19 +98,25 @@ def _first_anchor(
 ) -> tuple[When, int] | None:
     """A year, and the turn that it belongs to."""
     for index, turn in zip(members, turns, strict=True):
-        if year := (timings[index].when if timings[index].when.year else _year_above(timings, index)):
+        if year := (
+            timings[index].when if timings[index].when.year else _year_above(timings, index)
+        ):
             return year, turn
     if not latest.year:
         return None
     last_turn, last = max(zip(turns, (timings[i].when.last_month for i in members), strict=True))
-    is_ahead = latest.kind is YearKind.CALENDAR and last > latest.last_month and last_turn != min(turns) or (latest.kind is YearKind.CALENDAR and last - latest.last_month > 6 and len(members) < 12)
+    is_ahead = (
+        latest.kind is YearKind.CALENDAR and last > latest.last_month and last_turn != min(turns)
+    ) or (latest.kind is YearKind.CALENDAR and last - latest.last_month > 6 and len(members) < 12)
     return replace(latest.year_alone, year=latest.year - is_ahead), last_turn
 
 
 def _year_above(timings: Sequence[Timing], index: int) -> When:
     """A year's own row, just above the first of its months."""
     above = timings[index - 1].when if index else NEVER
-    is_first = timings[index].when.last_month <= {"Q": 3, "S": 6}.get(timings[index].when.frequency, 1)
+    is_first = timings[index].when.last_month <= {"Q": 3, "S": 6}.get(
+        timings[index].when.frequency, 1
+    )
     return above if above.year and not above.within_year and is_first else NEVER
 
 
@@ -117,7 +133,11 @@ def mark_rounds(timings: Sequence[Timing], across: Sequence[Timing], edition: Wh
     if edition.month not in months or not months <= {edition.month, (edition.month - 2) % 12 + 1}:
         return list(timings)
     return [
-        replace(t, when=replace(t.when, month=0), measure=EARLIER_ROUND * (t.when.month != edition.month))
+        replace(
+            t,
+            when=replace(t.when, month=0),
+            measure=EARLIER_ROUND * (t.when.month != edition.month),
+        )
         if is_round(t)
         else t
         for t in timings

@@ -50,7 +50,9 @@ class When(Struct, frozen=True, gc=False, cache_hash=True):
     @property
     def frequency(self) -> str:
         """The SDMX code of its finest part. A numbered week stays a week beside its days."""
-        finest = zip("WDMQS", (self.week, self.day, self.month, self.quarter, self.half), strict=True)
+        finest = zip(
+            "WDMQS", (self.week, self.day, self.month, self.quarter, self.half), strict=True
+        )
         return next((code for code, part in finest if part), "A")
 
     @property
@@ -63,7 +65,13 @@ class When(Struct, frozen=True, gc=False, cache_hash=True):
 
     @property
     def last_month(self) -> int:
-        return self.month or min(12, (self.week * 7 + 29) // 30) or self.quarter * 3 or self.half * 6 or 12
+        return (
+            self.month
+            or min(12, (self.week * 7 + 29) // 30)
+            or self.quarter * 3
+            or self.half * 6
+            or 12
+        )
 
     @property
     def order(self) -> tuple[int, int, int, int]:
