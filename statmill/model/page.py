@@ -62,3 +62,5 @@ class Page(Struct, frozen=True, gc=False, omit_defaults=True):
     seconds: float = 0.0
     blocks: tuple[Block, ...] | None = None
     """The back end's own layout. Where it is None, the layout comes from words and rules."""
+    skew: float = 0.0
+    """In degrees anticlockwise: how far a scan's lines are tilted about the page's centre."""

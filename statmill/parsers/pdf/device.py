@@ -141,7 +141,11 @@ class _Recorder(mupdf.FzDevice2):  # type: ignore[misc]
 
     def clip_path(self, _: Any, path: Any, __: int, ctm: Any, *___: Any) -> None:
         box = _to_box(mupdf.ll_fz_bound_path(path, None, ctm))
-        self._push(box, solid=bool(mupdf.ll_fz_path_is_rect(path, ctm)))
+        # MuPDF's quick test knows only one of the ways to draw a rectangle.
+        solid = bool(mupdf.ll_fz_path_is_rect(path, ctm)) or [Shape.RECTANGLE] == [
+            shape for shape, _ in fill_to_shapes(self._walker.outlines(path, ctm))
+        ]
+        self._push(box, solid=solid)
 
     def clip_stroke_path(self, _: Any, path: Any, pen: Any, ctm: Any, *__: Any) -> None:
         self._push(_to_box(mupdf.ll_fz_bound_path(path, pen, ctm)), solid=False)

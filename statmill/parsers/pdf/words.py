@@ -30,6 +30,8 @@ _SPACE_GAP = 0.04
 """In type sizes: a space character that is squeezed below this cannot be seen."""
 _OVERPRINT = 0.12
 """In type sizes: how far the second impression of a poor man's bold is shifted, at most."""
+_SHADOW = 0.25
+"""In type sizes: the same for a whole word, which cannot be mistaken for a doubled letter."""
 _SAME_BASELINE = 0.12
 """In type sizes."""
 _RAISE = (0.15, 0.8)
@@ -184,7 +186,7 @@ def _join(line: list[_Piece]) -> list[_Piece]:
 
 def _repeats(last: _Piece, piece: _Piece) -> bool:
     """Whether the piece is a second impression of some of the last one."""
-    shift = _OVERPRINT * piece.run.size
+    shift = (_SHADOW if len(piece.text) > 1 else _OVERPRINT) * piece.run.size
     index = bisect_left(last.starts, piece.start - shift)
     return (
         last.text.startswith(piece.text, index)
