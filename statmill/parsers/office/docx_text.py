@@ -59,6 +59,8 @@ class Formatting:
 
     def indent(self, paragraph: Element) -> float:
         chain = self.inheritance(paragraph, "pPr/pStyle")
+        if _inherited(chain, "pPr/jc") in ("center", "right", "end"):
+            return 0.0
 
         def twips(name: str) -> int:
             value = _inherited(chain, "pPr/ind", name) or ""

@@ -23,8 +23,8 @@ TALLEST_POINTS = 4000
 _CSS = """
 body { font: 10px sans-serif; color: #1f2933; margin: 0 }
 p { margin: 0 0 5px }
-table { border-collapse: collapse; width: 100% }
-td { border: 0.5px solid #c3cad2; padding: 3px 4px; text-align: right }
+table { border-spacing: 0 }
+td { border: 0.25px solid #c3cad2; padding: 3px 4px; text-align: right }
 .head { background-color: #eef1f4; text-align: center; font-weight: bold }
 .stub { text-align: left }
 .place { color: #6b7785 }

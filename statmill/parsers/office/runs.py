@@ -55,7 +55,7 @@ def runs_to_wording(runs: Iterable[Run]) -> Wording:
             text += " " if text else ""
     plain = [run for run in runs if not run.raised and run.text.strip()]
     bold = bool(plain) and all(run.bold for run in plain)
-    return text_to_wording(text)._replace(marks=tuple(marks), bold=bold)
+    return text_to_wording(text)._replace(marks=tuple(dict.fromkeys(marks)), bold=bold)
 
 
 def _as_part_of_a_word(before: str, raised: str) -> str:

@@ -3,10 +3,11 @@
 import math
 import re
 from bisect import bisect_left
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cache
+from itertools import groupby
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -15,6 +16,7 @@ from statmill.model.layout import Cell
 from statmill.parsers.office.number_formats import EPOCH_1900, show_number
 from statmill.parsers.office.runs import Run, Wording, runs_to_wording, text_to_wording
 from statmill.tables.sheets.lines import Line
+from statmill.tables.sheets.rows import is_figure
 
 Value = float | str | list[Run]
 """A number or a date's serial number, plain text, or formatted text."""
@@ -92,8 +94,9 @@ class Sheet:
     def cells(self) -> list[Cell]:
         """By row, then by column, without what merging covers or white on white hides."""
         cells = dict(self._cells)
-        for place in () if self.repainted else self._white:
-            del cells[place]
+        if self._white and not self.repainted:
+            white = [cells.pop(place) for place in sorted(self._white)]
+            cells |= {(cell.row, cell.col): cell for cell in _repeated_headers(white, cells)}
         _apply_merges(cells, self.merges)
         ordered = [cells[place] for place in sorted(cells)]
         return _with_hidden_in_doubt(ordered, self.hidden_rows, self.hidden_cols)
@@ -110,6 +113,19 @@ def _ref_prefix(name: str) -> str:
     if re.fullmatch(r"\w*", name):
         return name and f"{name}!"
     return "'{}'!".format(name.replace("'", "''"))
+
+
+def _repeated_headers(white: list[Cell], seen: dict[tuple[int, int], Cell]) -> Iterator[Cell]:
+    """Report writers open a panel with its header again, in white, for screen readers."""
+    headers = {row for row, _ in seen} - {cell.row for cell in seen.values() if is_figure(cell)}
+
+    def repeats(cell: Cell, row: int) -> bool:
+        return (row, cell.col) in seen and cell.text.startswith(seen[row, cell.col].text)
+
+    for _, group in groupby(white, key=lambda cell: cell.row):
+        cells = list(group)
+        if len(cells) > 1 and any(all(repeats(cell, row) for cell in cells) for row in headers):
+            yield from cells
 
 
 def _apply_merges(cells: dict[tuple[int, int], Cell], merges: Iterable[Merge]) -> None:

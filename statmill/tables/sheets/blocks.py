@@ -12,7 +12,7 @@ from statmill.tables.folds import unfold
 from statmill.tables.sheets.lines import Line, is_note, is_prose, is_unit
 from statmill.tables.sheets.regions import Region, cells_to_regions
 from statmill.tables.sheets.tidying import region_to_table
-from statmill.tables.wording import opens_caption
+from statmill.tables.wording import opens_caption, opens_note
 
 TITLE_LINES = 6
 """The most lines that a title takes, with the settings that a database prints under it."""
@@ -96,7 +96,7 @@ def _is_remark(line: Line) -> bool:
         return line.kind is BlockKind.LIST
     lexicon = load_lexicon()
     dates_file = any(lexicon[kind].begins(line.text) for kind in ("exported", "published"))
-    return dates_file or is_prose(line.text) or is_note(line.text, among_rows=True)
+    return dates_file or is_prose(line.text) or opens_note(line.text)
 
 
 def _captioned(items: Sequence[Line | Table], at: int, caption: Sequence[str]) -> Table:

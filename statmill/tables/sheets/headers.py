@@ -24,9 +24,19 @@ def spread_groups(header: Sequence[list[Cell]], values: Sequence[int]) -> list[l
         if labels and all(cell.col_span == 1 for cell in labels):
             columns = [col for col in sorted(lowest) if col >= values[0]]
             labels = _centred(labels, columns, below) or _left_aligned(labels, below, edges)
-        rows[at] = stub + labels
+        rows[at] = stub + [_over_neighbours(cell, labels, lowest) for cell in labels]
         edges |= {edge for cell in labels for edge in (cell.col, cell.col + cell.col_span)}
     return rows
+
+
+def _over_neighbours(cell: Cell, labels: Sequence[Cell], lowest: dict[int, str]) -> Cell:
+    """A label in the empty column between two others is centred over both."""
+    sides = {cell.col - 1, cell.col + 1}
+    taken = {col for one in labels for col in range(one.col, one.col + one.col_span)}
+    is_between = cell.col not in lowest and sides <= lowest.keys() - taken
+    return (
+        replace(cell, col=cell.col - 1, col_span=3) if is_between and cell.row_span == 1 else cell
+    )
 
 
 def _centred(labels: list[Cell], columns: Sequence[int], below: dict[int, str]) -> list[Cell]:

@@ -7,10 +7,12 @@ from msgspec.structs import replace
 
 from statmill.lexicon import load_lexicon
 from statmill.model.layout import Cell
-from statmill.tables.sheets.rows import is_figure, is_year
+from statmill.tables.sheets.rows import is_figure, is_range, is_year
 
 FLAG_LENGTH = 3
 """In letters: the longest code that says a value is provisional, estimated or the like."""
+RANGE_WEIGHT = 0.6
+"""Age groups have a lone number or two among their ranges; forecasts have more than that."""
 
 
 class Role(Enum):
@@ -81,7 +83,8 @@ def _role(name: str, cells: Sequence[Cell]) -> Role:
         return Role.FLAG
     figures = sum(map(is_figure, cells))
     years = sum(map(is_year, cells))
-    if 2 * (figures + years) <= len(cells):
+    ranges = sum(map(is_range, cells))
+    if 2 * (figures + years) <= len(cells) - RANGE_WEIGHT * ranges:
         return Role.LABEL
     is_whole = all(cell.text.removesuffix(".0").isdecimal() for cell in cells if is_figure(cell))
     if not figures:

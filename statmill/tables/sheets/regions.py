@@ -10,9 +10,9 @@ from statmill.tables.sheets.lines import Line, is_note, is_prose
 from statmill.tables.sheets.rows import (
     Row,
     cells_to_rows,
+    is_axis,
     is_figure,
     is_text_line,
-    is_time_axis,
     is_unit_row,
     is_year,
     row_to_lines,
@@ -119,21 +119,37 @@ def _close_gap(regions: list[Region], gap: list[Row], row: Row, columns: frozens
     """Decide whether `row`, the first with figures after `gap`, starts a table or continues one."""
     start = _header_start(gap, columns)
     if regions and not _ends_table(regions[-1], gap, start, row, columns):
-        for between in gap:
-            is_footnote = len(between.cells) == 1 and is_note(between.cells[0].text, True)
-            (regions[-1].notes if is_footnote else regions[-1].body).append(between)
-        regions[-1].body.append(row)
+        _extend(regions[-1], [*gap, row])
         return
     above = _take_last_rows(regions[-1], gap[:start]) if regions else gap[:start]
-    header = gap[start:]
-    # Below the last row that names columns come the first section's heading and unit.
-    widths = [len(one.over(columns)) for one in header]
-    end = max(
-        (at + 1 for at, width in enumerate(widths) if width >= min(2, max(widths))), default=0
-    )
-    if end > 1 and widths[end - 1] < len(columns) and is_unit_row(header[end - 1].over(columns)):
-        end -= 1
-    regions.append(Region(above, header[:end], [*header[end:], row]))
+    depth = _header_depth(gap[start:], columns)
+    regions.append(Region(above, gap[start : start + depth]))
+    _extend(regions[-1], [*gap[start + depth :], row])
+
+
+def _extend(region: Region, rows: Sequence[Row]) -> None:
+    for row in rows:
+        first = row.cells[0]
+        is_aside = len(row.cells) == 1 and first.col > 0 and is_prose(first.text)
+        is_footnote = len(row.cells) == 1 and is_note(first.text, among_rows=True)
+        (region.notes if is_aside or is_footnote else region.body).append(row)
+
+
+def _header_depth(rows: Sequence[Row], columns: frozenset[int]) -> int:
+    """Below the last row that names columns come the first section's heading and unit."""
+    for depth in range(len(rows), 1, -1):
+        labels = rows[depth - 1].over(columns)
+        is_partial = len(labels) < len(columns)
+        is_first_row = len(labels) < len(rows[depth - 1].cells) and all(map(is_year, labels))
+        if is_first_row and len(rows[depth - 2].over(columns)) >= len(labels):
+            continue
+        if labels and not (is_partial and (is_unit_row(labels) or _is_banner(labels, columns))):
+            return depth
+    return min(len(rows), 1)
+
+
+def _is_banner(labels: Sequence[Cell], columns: frozenset[int]) -> bool:
+    return len(labels) == 1 and labels[0].col_span > 1 and labels[0].col <= min(columns)
 
 
 def _header_start(gap: Sequence[Row], columns: frozenset[int]) -> int:
@@ -141,12 +157,14 @@ def _header_start(gap: Sequence[Row], columns: frozenset[int]) -> int:
     start = len(gap)
     for index in reversed(range(len(gap))):
         row, labels = gap[index], gap[index].over(columns)
+        if labels and labels[0].col > max(columns) and is_prose(labels[0].text):
+            continue
         below = gap[start] if start < len(gap) else None
         if opens_caption(row.cells[0].text) or (below and not labels):
             break
         if labels and _joins_header(row, labels, below, columns):
             start = index
-        elif below or is_prose(row.cells[0].text):
+        elif below:
             break
     return start
 
@@ -195,9 +213,9 @@ def _heads_table(row: Row, columns: frozenset[int], known: Collection[str], set_
     if texts.issubset(known):
         return not is_unit_row(labels) or len(known) == len(texts)
     if all(map(is_year, labels)) and len(row.cells) > len(labels):
-        return is_time_axis(labels)
+        return is_axis(labels)
     is_styled = len(row.cells) == len(labels) or all(cell.bold for cell in labels)
-    return (set_off or is_styled or is_time_axis(labels)) and not is_unit_row(labels)
+    return (set_off or is_styled or is_axis(labels)) and not is_unit_row(labels)
 
 
 def _take_last_rows(region: Region, gap: list[Row]) -> list[Row]:

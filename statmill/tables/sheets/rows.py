@@ -14,11 +14,13 @@ from statmill.tables.sheets.lines import Line, is_unit
 
 YEAR_STEP = 10
 """The widest step between the years of a heading: that of censuses."""
+AXIS_LENGTH = 3
+"""Fewer years than this cannot show whether they step regularly."""
 LINE_WORDS = 4
 """From this many words on, a text after a lone small number is a numbered title or note."""
 
-_YEAR = re.compile(r"(1[7-9]|2[01])\d\d(\.0)?(?![.,]?\d|[-–/]\d)[^\w%]*[a-z]?\W*")
-_RANGE = re.compile(r"\d+ ?([-–/:] ?\d.*|\+)")
+_YEAR = re.compile(r"(1[89]|20)\d\d(\.0)?(?![.,]?\d|[-–/]\d)[^\w%]*[a-z]?\W*")
+_RANGE = re.compile(r"(\d+(?:[.,]\d+)*)\s?(?:[-–/:]\s?(\d+(?:[.,]\d+)*)\W*|\+)")
 _ERROR = re.compile(r"#[A-Z/0]+[!?]?")
 _RULE = re.compile(r"[-_=–—]{4,}")
 
@@ -26,7 +28,7 @@ _RULE = re.compile(r"[-_=–—]{4,}")
 class Row(Struct, frozen=True, gc=False):
     cells: tuple[Cell, ...]
     figures: frozenset[int]
-    """The columns of its numbers and signs, without numbers that may be years."""
+    """The columns of its numbers and signs."""
     apart: bool
     """Whether an empty row lies above it."""
 
@@ -48,10 +50,22 @@ def cells_to_rows(cells: Iterable[Cell]) -> list[Row]:
         row = tuple(group)
         if all(_RULE.fullmatch(cell.text) for cell in row):
             continue
-        figures = frozenset(cell.col for cell in row if is_figure(cell))
-        rows.append(Row(row, figures, apart=index > end))
+        rows.append(Row(row, _figure_columns(row), apart=index > end))
         end = max(end, index + min(cell.row_span for cell in row))
     return rows
+
+
+def _figure_columns(row: Sequence[Cell]) -> frozenset[int]:
+    """Years and ranges beside a label are figures too, unless they step as headings do."""
+    figures = frozenset(cell.col for cell in row if is_figure(cell))
+    doubtful = [cell for cell in row[1:] if cell.col not in figures and _is_numeral(cell)]
+    if not doubtful or (not figures and len(doubtful) < AXIS_LENGTH) or is_axis(doubtful):
+        return figures
+    return (
+        figures.union(cell.col for cell in doubtful)
+        if figures or not _is_numeral(row[0])
+        else figures
+    )
 
 
 def row_to_lines(row: Row) -> list[Line]:
@@ -65,18 +79,27 @@ def row_to_lines(row: Row) -> list[Line]:
 def is_figure(cell: Cell) -> bool:
     if cell.stored is not None:
         return not is_year(cell)
-    return _is_figure(cell.text.partition("\n")[0])
+    return not is_range(cell) and _is_figure(cell.text.partition("\n")[0])
 
 
 def is_year(cell: Cell) -> bool:
     return bool(_YEAR.fullmatch(cell.text))
 
 
+def is_range(cell: Cell) -> bool:
+    """An age group, a size class, or a forecast's bounds."""
+    return bool(_RANGE.fullmatch(cell.text)) and kind_of(cell.text) is not Kind.PERIOD
+
+
+def _is_numeral(cell: Cell) -> bool:
+    return is_year(cell) or is_range(cell)
+
+
 @lru_cache(maxsize=4096)
 def _is_figure(text: str) -> bool:
     kind = kind_of(text) if text else Kind.TEXT
     if kind is Kind.FIGURE:
-        return not (_YEAR.fullmatch(text) or _RANGE.fullmatch(text))
+        return not _YEAR.fullmatch(text)
     is_sign = kind is Kind.SIGN or bool(_ERROR.fullmatch(text))
     return is_sign or load_lexicon()["missing_sign"].is_all_of(text)
 
@@ -90,12 +113,14 @@ def is_text_line(row: Row) -> bool:
     return is_numbered or (first.text.endswith(":") and not is_figure(first))
 
 
-def is_time_axis(cells: Sequence[Cell]) -> bool:
-    """Whether the years among these cells step as a heading's do, and figures hardly would."""
+def is_axis(cells: Sequence[Cell]) -> bool:
+    """Whether the years or ranges among these cells step as headings do, and figures hardly."""
     years = [int(cell.text[:4]) for cell in cells if is_year(cell)]
     steps = [abs(second - first) for first, second in pairwise(years)]
-    regular = sum(step <= 1 or (step <= YEAR_STEP and steps.count(step) > 1) for step in steps)
-    return 2 * regular > len(steps)
+    regular = [step <= 1 or (step <= YEAR_STEP and steps.count(step) > 1) for step in steps]
+    bounds = [re.findall(r"\d+", re.sub("[.,]", "", c.text)) for c in cells if is_range(c)]
+    regular += (int(upper[0]) - int(lower[-1]) in (0, 1) for lower, upper in pairwise(bounds))
+    return 2 * sum(regular) > len(regular)
 
 
 def is_unit_row(cells: Sequence[Cell]) -> bool:

@@ -15,7 +15,7 @@ from statmill.tables.kinds import counts_columns
 from statmill.tables.sheets.headers import spread_groups, spread_units
 from statmill.tables.sheets.records import labels_first
 from statmill.tables.sheets.regions import Region
-from statmill.tables.sheets.rows import is_figure, is_year
+from statmill.tables.sheets.rows import is_figure, is_range, is_year
 from statmill.tables.structure import cells_to_table
 
 Grid = list[list[Cell]]
@@ -37,7 +37,8 @@ def region_to_table(region: Region) -> Table:
     grid = _close_up_columns(grid, depth, min(values, default=0))
     values = _value_columns(grid[depth:])
     header = spread_groups(grid[:depth], values)
-    body = [part for row in grid[depth:] for part in _unstack(spread_units(row, values))]
+    body = [spread_units(_unindented_banner(row, values), values) for row in grid[depth:]]
+    body = [part for row in body for part in _unstack(row)]
     grid, stub_cols = labels_first(header, body)
     # Under a group's heading, a row of figures may be a header too: ages, or the columns' numbers.
     is_sure = bool(header) and all(cell.col_span == 1 for cell in header[-1][1:])
@@ -55,6 +56,9 @@ def _value_columns(body: Grid) -> list[int]:
     """Those that hold mostly figures, from the first after a column of labels."""
     filled = Counter(cell.col for row in body for cell in row if len(row) > 1)
     figures = Counter(cell.col for row in body for cell in row if is_figure(cell))
+    filled -= Counter(
+        cell.col for row in body for cell in row[1:] if is_range(cell) or is_year(cell)
+    )
     numeric = sorted(col for col in figures if 2 * figures[col] > filled[col])
     first_label = min(filled.keys() - set(numeric), default=-1)
     return [col for col in numeric if col > first_label] or numeric
@@ -156,6 +160,12 @@ def _close_up_columns(grid: Grid, depth: int, first_value: int) -> Grid:
     return [list(map(moved, row)) for row in grid] if kept else grid
 
 
+def _unindented_banner(row: list[Cell], values: Sequence[int]) -> list[Cell]:
+    """Spaces before a heading across the table centre it, and say nothing of its rank."""
+    is_banner = len(row) == 1 and row[0].col + row[0].col_span > min(values, default=0) > row[0].col
+    return [replace(row[0], indent=0.0)] if is_banner else row
+
+
 def _unstack(row: list[Cell]) -> Grid:
     """One row for each line, where a typist put several rows' figures in one row of cells."""
     parts = [
@@ -167,6 +177,7 @@ def _unstack(row: list[Cell]) -> Grid:
         lines[0].col: lines
         for lines in parts
         if all(is_figure(line) or is_year(line) for line in lines)
+        and not lines[0].text.endswith("-")
         and all(line.text[0] not in "([" for line in lines[1:])
     }
     if not stacked:
