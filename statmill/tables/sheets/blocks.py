@@ -9,12 +9,13 @@ from msgspec.structs import replace
 from statmill.lexicon import load_lexicon
 from statmill.model.layout import Block, BlockKind, Cell, Table
 from statmill.tables.folds import unfold
-from statmill.tables.sheets.lines import Line, is_note, is_prose, is_unit
-from statmill.tables.sheets.regions import Region, cells_to_regions
+from statmill.tables.sheets.lines import Line, is_note, is_only_unit, is_prose
+from statmill.tables.sheets.regions import cells_to_regions
+from statmill.tables.sheets.rows import Region
 from statmill.tables.sheets.tidying import region_to_table
 from statmill.tables.wording import opens_caption, opens_note
 
-TITLE_LINES = 6
+TITLE_LINES = 10
 """The most lines that a title takes, with the settings that a database prints under it."""
 
 _BULLET = re.compile(r"([-•·▪–]|\d{1,2}[.)]) ")
@@ -39,7 +40,7 @@ def items_to_blocks(items: Sequence[Line | Table], page: int) -> tuple[Block, ..
         chosen = _title_lines(above)
         for distance in chosen:
             items[at - 1 - distance] = replace(above[distance], kind=BlockKind.CAPTION)
-        continues = bool(tables) and all(line.kind is BlockKind.FOOTNOTE for line in above)
+        continues = bool(tables) and all(map(_is_footnote, above))
         table = _captioned(items, at, [above[distance].text for distance in sorted(chosen)[::-1]])
         if continues:
             table = replace(table, title=tables[-1].title, unit_line=tables[-1].unit_line)
@@ -63,6 +64,10 @@ def _with_notes_marked(items: Sequence[Line | Table]) -> list[Line | Table]:
     return marked
 
 
+def _is_footnote(line: Line) -> bool:
+    return line.kind is BlockKind.FOOTNOTE
+
+
 def _lines_from(items: Sequence[Line | Table], places: range) -> list[Line]:
     """The lines at these places, up to the first table."""
     run = takewhile(lambda item: isinstance(item, Line), (items[at] for at in places))
@@ -84,7 +89,7 @@ def _title_lines(above: Sequence[Line]) -> list[int]:
     chosen, has_name = [], False
     for distance, line in near:
         chosen.append(distance)
-        is_addition = is_unit(line.text) or line.text[0] == "(" or _SETTING.match(line.text)
+        is_addition = is_only_unit(line.text) or line.text[0] == "(" or _SETTING.match(line.text)
         has_name = has_name or not is_addition or line.kind is BlockKind.HEADING
         if has_name and line.apart:
             break
@@ -103,12 +108,16 @@ def _captioned(items: Sequence[Line | Table], at: int, caption: Sequence[str]) -
     table = items[at]
     assert isinstance(table, Table)
     below = _lines_from(items, range(at + 1, len(items)))
-    notes = [line.text for line in takewhile(lambda one: one.kind is BlockKind.FOOTNOTE, below)]
+    notes = [line.text for line in takewhile(_is_footnote, below)]
+    # A Word document keeps its footnotes at the end, far from the table that refers to them.
+    marks = {mark for cell in table.cells for mark in cell.marks}
+    last = takewhile(_is_footnote, _lines_from(items, range(len(items) - 1, at, -1)))
+    notes += reversed([one.text for one in last if one.text.split()[0] in marks])
     return replace(
         table,
-        title=" ".join(text for text in caption if not is_unit(text)),
-        unit_line=" ".join(filter(is_unit, caption)),
-        notes=tuple(notes),
+        title=" ".join(text for text in caption if not is_only_unit(text)),
+        unit_line=" ".join(filter(is_only_unit, caption)),
+        notes=tuple(dict.fromkeys(notes)),
     )
 
 

@@ -27,13 +27,24 @@ class Line(Struct, frozen=True, gc=False):
 
 
 def is_unit(text: str) -> bool:
-    """Whether it names a unit or a scale, and at most one thing besides."""
+    """Whether it names a unit or a scale, and at most one thing besides: `Million acres`."""
+    return _words_beside_unit(text) in (0, 1)
+
+
+def is_only_unit(text: str) -> bool:
+    """Stricter, for a line that may as well be a title: `Price index` is one."""
     lexicon = load_lexicon()
-    rest = lexicon["unit"].remove_from(lexicon["scale"].remove_from(text))
-    if rest == " ".join(text.split()):
-        return False
-    rest = lexicon["connective"].remove_from(lexicon["unit_lead"].remove_from(rest))
-    return len(re.findall(r"[^\W\d_]{2,}|\b(?:19|20)\d\d\b", rest)) <= 1
+    opens_as_unit = any(lexicon[kind].begins(text) for kind in ("scale", "unit_lead"))
+    return _words_beside_unit(text) in ((0, 1) if opens_as_unit or text[0] == "(" else (0,))
+
+
+def _words_beside_unit(text: str) -> int | None:
+    lexicon = load_lexicon()
+    if not any(lexicon[kind].occurs_in(text) for kind in ("scale", "unit")):
+        return None
+    for kind in ("unit_heading", "scale", "unit", "unit_lead", "connective"):
+        text = lexicon[kind].remove_from(text)
+    return len(re.findall(r"[^\W\d_]{2,}|\b(?:19|20)\d\d\b", text))
 
 
 def is_note(text: str, among_rows: bool = False) -> bool:

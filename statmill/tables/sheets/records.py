@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from enum import Enum, auto
+from itertools import pairwise
 
 from msgspec.structs import replace
 
 from statmill.lexicon import load_lexicon
-from statmill.model.layout import Cell
-from statmill.tables.sheets.rows import is_figure, is_range, is_year
+from statmill.model.layout import Cell, Table
+from statmill.tables.sheets.rows import Row, is_figure, is_range, is_year
 
 FLAG_LENGTH = 3
 """In letters: the longest code that says a value is provisional, estimated or the like."""
@@ -20,6 +21,8 @@ class Role(Enum):
     VALUE = auto()
     FLAG = auto()
     REMARK = auto()
+    BOOKKEEPING = auto()
+    """Row numbers and a database's own settings, which are left out."""
 
 
 def labels_first(
@@ -32,7 +35,9 @@ def labels_first(
     columns: dict[int, list[Cell]] = {}
     for cell in (cell for row in body for cell in row):
         columns.setdefault(cell.col, []).append(cell)
-    names = {cell.col: cell.text.replace("_", " ") for row in header for cell in row}
+    names: dict[int, str] = {}
+    for cell in (cell for row in header for cell in row):
+        names[cell.col] = f"{names.get(cell.col, '')} {cell.text.replace('_', ' ')}".strip()
     roles = _roles(names, dict(sorted(columns.items())), body)
     order = [col for role in (Role.LABEL, Role.VALUE, Role.REMARK) for col in _of(role, roles)]
     if not _of(Role.VALUE, roles) or not _of(Role.LABEL, roles):
@@ -55,25 +60,18 @@ def _roles(
     names: dict[int, str], columns: dict[int, list[Cell]], body: Sequence[Sequence[Cell]]
 ) -> dict[int, Role]:
     roles = {col: _role(names.get(col, ""), cells) for col, cells in columns.items()}
-    lexicon = load_lexicon()
-    values = _of(Role.VALUE, roles)
-    # Beside a column that is called the value, other numbers are codes and settings.
-    named = [col for col in values if lexicon["value_heading"].is_all_of(names.get(col, ""))]
-    for col in values:
-        is_setting = len({cell.text for cell in columns[col]}) == 1 and len(body) > 2
-        if named and col not in named and is_setting:
-            roles[col] = Role.REMARK
     first = min(_of(Role.VALUE, roles), default=0)
     labels = [col for col in _of(Role.LABEL, roles) if col < first]
-    for col in _of(Role.LABEL, roles):
-        if col < first:
-            continue
-        if _names_period_or_unit(names.get(col, "")) or _tells_apart(col, labels, body):
+    records = sum(any(roles[cell.col] is Role.VALUE for cell in row) for row in body)
+    for col in (col for col in _of(Role.LABEL, roles) if col >= first):
+        name = names.get(col, "")
+        is_dimension = len(columns[col]) >= records and not any(map(str.isdigit, name))
+        if _names_period_or_unit(name) or (is_dimension and _tells_apart(col, labels, body)):
             labels.append(col)
         else:
             roles[col] = Role.REMARK
     if len(labels) > 1 and _counts_rows(columns[labels[0]], names.get(labels[0], "")):
-        roles[labels[0]] = Role.REMARK
+        roles[labels[0]] = Role.BOOKKEEPING
     return roles
 
 
@@ -81,6 +79,13 @@ def _role(name: str, cells: Sequence[Cell]) -> Role:
     lexicon = load_lexicon()
     if lexicon["flag_heading"].is_all_of(name) and all(len(c.text) <= FLAG_LENGTH for c in cells):
         return Role.FLAG
+    if lexicon["bookkeeping_heading"].is_all_of(name):
+        return Role.BOOKKEEPING
+    if (
+        lexicon["unit_heading"].is_all_of(name)
+        and len({cell.text for cell in cells}) < len(cells) / 2
+    ):
+        return Role.LABEL
     figures = sum(map(is_figure, cells))
     years = sum(map(is_year, cells))
     ranges = sum(map(is_range, cells))
@@ -115,17 +120,55 @@ def _tells_apart(col: int, labels: Sequence[int], body: Sequence[Sequence[Cell]]
 
 
 def _with_flags(row: Sequence[Cell], roles: dict[int, Role]) -> list[Cell]:
-    """A flag is a note mark on the last value before it."""
-    kept: list[Cell] = []
-    for cell in row:
-        values = [at for at, other in enumerate(kept) if roles[other.col] is Role.VALUE]
-        if roles[cell.col] is not Role.FLAG:
-            kept.append(cell)
-        elif values:
-            kept[values[-1]] = replace(kept[values[-1]], marks=(*kept[values[-1]].marks, cell.text))
-    return kept
+    """A flag is a note mark on the value before it, or the sign in its place."""
+    cells = {cell.col: cell for cell in row if roles[cell.col] is not Role.FLAG}
+    for flag in (cell for cell in row if roles[cell.col] is Role.FLAG):
+        values = _of(Role.VALUE, roles)
+        col = max((col for col in values if col < flag.col), default=values[0])
+        if value := cells.get(col):
+            cells[col] = replace(value, marks=(*value.marks, flag.text))
+        else:
+            cells[col] = replace(flag, col=col)
+    return list(cells.values())
 
 
 def _reordered(row: Sequence[Cell], places: dict[int, int]) -> list[Cell]:
     moved = (replace(cell, col=places[cell.col]) for cell in row if cell.col in places)
     return sorted(moved, key=lambda cell: cell.col)
+
+
+def without_empty_parents(table: Table, body: Sequence[Row]) -> Table:
+    """A record that has no values heads no section, though nothing but its looks says so."""
+    if not table.row_parents:
+        return table
+    opens_with_heading = not body[0].figures and len(body[0].cells) == 1
+    empty = {
+        row.cells[0].ref
+        for row, below in pairwise(body)
+        if not (opens_with_heading or _stands_out(row, below, table.stub_cols))
+    }
+    rows = {cell.row for cell in table.cells if cell.ref in empty}
+    rows -= {cell.row for cell in table.cells if cell.col >= table.stub_cols}
+    parents: list[int | None] = []
+    for parent in table.row_parents:
+        parents.append(parents[parent] if parent is not None and parent in rows else parent)
+    return replace(table, row_parents=tuple(parents))
+
+
+def _stands_out(row: Row, below: Row, stub_cols: int) -> bool:
+    def looks(cell: Cell) -> tuple[object, ...]:
+        ends = cell.text.endswith(":")
+        return (
+            cell.col,
+            cell.col_span,
+            cell.bold,
+            cell.indent,
+            cell.text.isupper(),
+            is_year(cell),
+            ends,
+        )
+
+    is_whole_record = len(row.cells) >= stub_cols > 1 and row.cells[0].col == below.cells[0].col
+    return not is_whole_record and (
+        row.apart or len(row.cells) != stub_cols or looks(row.cells[0]) != looks(below.cells[0])
+    )

@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
-from statmill.model.layout import Cell
+from statmill.model.layout import BlockKind, Cell
 from statmill.tables.sheets.lines import Line, is_note, is_prose
 from statmill.tables.sheets.rows import (
+    AXIS_LENGTH,
+    Region,
     Row,
     cells_to_rows,
     is_axis,
@@ -17,6 +18,7 @@ from statmill.tables.sheets.rows import (
     is_year,
     row_to_lines,
 )
+from statmill.tables.sheets.series_details import without_series_details
 from statmill.tables.wording import opens_caption
 
 LOOK_AHEAD = 8
@@ -25,16 +27,6 @@ LABEL_SHARE = 0.8
 """A column with at least this share of words is the stub of a table of its own."""
 LIST_ROWS = 3
 """Fewer names with one number each, under no header, are details such as a row count."""
-
-
-@dataclass
-class Region:
-    """A table's rows, with the text above it and the notes that stood among them."""
-
-    above: list[Row] = field(default_factory=list)
-    header: list[Row] = field(default_factory=list)
-    body: list[Row] = field(default_factory=list)
-    notes: list[Row] = field(default_factory=list)
 
 
 def cells_to_regions(cells: Sequence[Cell]) -> list[Line | Region]:
@@ -46,7 +38,7 @@ def cells_to_regions(cells: Sequence[Cell]) -> list[Line | Region]:
     if not regions and len(rows) > 1 and 2 * sum(len(row.cells) > 1 for row in rows) > len(rows):
         return [Region(body=rows)]
     items: list[Line | Region] = []
-    for region in regions:
+    for region in map(without_series_details, regions):
         own_rows = [*region.above, *region.header, *region.body]
         if len(regions) > 1 and (halves := _side_by_side(own_rows)):
             items += (item for half in halves for item in cells_to_regions(half))
@@ -54,12 +46,13 @@ def cells_to_regions(cells: Sequence[Cell]) -> list[Line | Region]:
             items += _lines(own_rows)
         else:
             items += [*_lines(region.above), region]
-        items += _lines(region.notes)
-    return items + _lines(below)
+        items += _lines(region.notes, BlockKind.FOOTNOTE)
+    follows_table = any(isinstance(item, Region) for item in items)
+    return items + _lines(below, BlockKind.FOOTNOTE if follows_table else BlockKind.PARAGRAPH)
 
 
-def _lines(rows: Sequence[Row]) -> list[Line]:
-    return [line for row in rows for line in row_to_lines(row)]
+def _lines(rows: Sequence[Row], kind: BlockKind = BlockKind.PARAGRAPH) -> list[Line]:
+    return [line for row in rows for line in row_to_lines(row, kind)]
 
 
 def _is_details(region: Region) -> bool:
@@ -74,7 +67,7 @@ def _stacked(rows: Sequence[Row]) -> tuple[list[Region], list[Row]]:
     for index, row in enumerate(rows):
         follows_data = bool(regions) and not gap
         ahead = rows[index + 1 : index + LOOK_AHEAD]
-        if not _holds_data(row, ahead, follows_data):
+        if not _holds_data(row, ahead, follows_data) or _numbers_columns(row, gap, index):
             gap.append(row)
         elif follows_data and not (row.apart and _leaves_columns(regions[-1], row)):
             regions[-1].body.append(row)
@@ -97,6 +90,14 @@ def _holds_data(row: Row, ahead: Sequence[Row], follows_data: bool) -> bool:
     below = next((other.figures for other in ahead if other.figures), frozenset())
     words = {cell.text for cell in row.cells if cell.col in below - row.figures}
     return len(words) <= len(row.figures)
+
+
+def _numbers_columns(row: Row, gap: Sequence[Row], index: int) -> bool:
+    """Whether a first row of figures counts up, as ages or deciles do, under no other header."""
+    numbers = [int(cell.text) for cell in row.cells if cell.text.isdecimal()]
+    is_first = (bool(gap) or index == 0) and all(len(one.cells) < len(numbers) for one in gap)
+    steps = {second - first for first, second in pairwise(numbers)}
+    return is_first and len(numbers) == len(row.figures) >= AXIS_LENGTH and steps == {1}
 
 
 def _value_columns(columns: frozenset[int], row: Row) -> frozenset[int]:
@@ -219,15 +220,12 @@ def _heads_table(row: Row, columns: frozenset[int], known: Collection[str], set_
 
 
 def _take_last_rows(region: Region, gap: list[Row]) -> list[Row]:
-    """Give a table the rows under it that hold words in place of figures. Returns the rest."""
-    columns = region.body[-1].figures
+    """Give a table the rows under it that have words, or nothing, for figures. Returns the rest."""
+    columns = {cell.col for cell in region.body[-1].cells}
 
     def belongs(row: Row) -> bool:
-        labels = row.over(columns)
-        is_filled = any(cell.col in columns for cell in labels) and len(row.cells) > 1
-        return is_filled and not (
-            row.apart or is_text_line(row) or is_note(row.cells[0].text, True)
-        )
+        is_text = is_text_line(row) or is_note(row.cells[0].text, among_rows=True)
+        return not (row.apart or is_text) and sum(cell.col in columns for cell in row.cells) > 1
 
     taken = list(takewhile(belongs, gap))
     region.body += taken

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import groupby, pairwise
 
 from msgspec import Struct
 
 from statmill.lexicon import load_lexicon
-from statmill.model.layout import Cell
+from statmill.model.layout import BlockKind, Cell
 from statmill.tables.kinds import Kind, kind_of
 from statmill.tables.sheets.lines import Line, is_unit
 
@@ -42,6 +43,16 @@ class Row(Struct, frozen=True, gc=False):
         ]
 
 
+@dataclass
+class Region:
+    """A table's rows, with the text above it and the notes that stood among them."""
+
+    above: list[Row] = field(default_factory=list)
+    header: list[Row] = field(default_factory=list)
+    body: list[Row] = field(default_factory=list)
+    notes: list[Row] = field(default_factory=list)
+
+
 def cells_to_rows(cells: Iterable[Cell]) -> list[Row]:
     """The rows that hold something. `cells` come by row, then by column."""
     rows = []
@@ -59,21 +70,22 @@ def _figure_columns(row: Sequence[Cell]) -> frozenset[int]:
     """Years and ranges beside a label are figures too, unless they step as headings do."""
     figures = frozenset(cell.col for cell in row if is_figure(cell))
     doubtful = [cell for cell in row[1:] if cell.col not in figures and _is_numeral(cell)]
-    if not doubtful or (not figures and len(doubtful) < AXIS_LENGTH) or is_axis(doubtful):
+    if not doubtful or is_axis(doubtful):
         return figures
-    return (
-        figures.union(cell.col for cell in doubtful)
-        if figures or not _is_numeral(row[0])
-        else figures
-    )
+    has_label = any(cell.col < doubtful[0].col and not _is_numeral(cell) for cell in row)
+    if figures or (has_label and len(doubtful) >= AXIS_LENGTH):
+        return figures.union(cell.col for cell in doubtful)
+    return figures
 
 
-def row_to_lines(row: Row) -> list[Line]:
-    """Its cells as running text. Raised marks that stand alone, or open a note, are kept."""
+def row_to_lines(row: Row, kind: BlockKind) -> list[Line]:
+    """Its cells as running text. A name and a value in two cells read as `Sex: Males`."""
     texts = [cell.text or " ".join(cell.marks) for cell in row.cells]
+    if len(texts) == 2 and re.fullmatch(r"[^\d:]{2,}[^\W\d]", texts[0]):
+        texts[0] += ":"
     bold = all(cell.bold for cell in row.cells)
     parts = [part for part in " ".join(texts).splitlines() if not _RULE.fullmatch(part)]
-    return [Line(part, bold=bold, apart=row.apart and not at) for at, part in enumerate(parts)]
+    return [Line(part, kind, bold, row.apart and not at) for at, part in enumerate(parts)]
 
 
 def is_figure(cell: Cell) -> bool:
@@ -110,7 +122,8 @@ def is_text_line(row: Row) -> bool:
         return False
     first, second = row.cells
     is_numbered = len(first.text) <= 3 and len(second.text.split()) >= LINE_WORDS
-    return is_numbered or (first.text.endswith(":") and not is_figure(first))
+    explains_sign = kind_of(first.text) is Kind.SIGN and not is_figure(second)
+    return is_numbered or explains_sign or (first.text.endswith(":") and not is_figure(first))
 
 
 def is_axis(cells: Sequence[Cell]) -> bool:

@@ -13,9 +13,8 @@ from statmill.model.layout import Cell, Table
 from statmill.tables.hierarchy import find_row_parents
 from statmill.tables.kinds import counts_columns
 from statmill.tables.sheets.headers import spread_groups, spread_units
-from statmill.tables.sheets.records import labels_first
-from statmill.tables.sheets.regions import Region
-from statmill.tables.sheets.rows import is_figure, is_range, is_year
+from statmill.tables.sheets.records import labels_first, without_empty_parents
+from statmill.tables.sheets.rows import Region, is_figure, is_range, is_year
 from statmill.tables.structure import cells_to_table
 
 Grid = list[list[Cell]]
@@ -44,12 +43,14 @@ def region_to_table(region: Region) -> Table:
     is_sure = bool(header) and all(cell.col_span == 1 for cell in header[-1][1:])
     is_sure = is_sure and not counts_columns([cell.text for cell in body[0]])
     table = cells_to_table(_numbered(grid), header_rows=depth if is_sure else None)
-    if stub_cols in (None, table.stub_cols):
-        return table
-    rows = [
-        list(row) for at, row in groupby(table.cells, lambda c: c.row) if at >= table.header_rows
-    ]
-    return replace(table, stub_cols=stub_cols, row_parents=find_row_parents(rows, stub_cols))
+    if stub_cols not in (None, table.stub_cols):
+        rows = [
+            list(row)
+            for at, row in groupby(table.cells, lambda c: c.row)
+            if at >= table.header_rows
+        ]
+        table = replace(table, stub_cols=stub_cols, row_parents=find_row_parents(rows, stub_cols))
+    return without_empty_parents(table, region.body)
 
 
 def _value_columns(body: Grid) -> list[int]:
