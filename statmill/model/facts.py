@@ -1,0 +1,63 @@
+"""What the stages measure of a document. Each stage adds to the facts of the one before."""
+
+from datetime import date
+from enum import StrEnum
+
+from msgspec import Struct
+
+
+class Stage(StrEnum):
+    """The stages of a document, in order, by their names in the stage log."""
+
+    SOURCE = "source"
+    TEXT = "text"
+    LAYOUT = "layout"
+    EXTRACT = "extract"
+    VERIFY = "verify"
+
+
+class PageRecord(Struct, frozen=True, gc=False):
+    page: int
+    route: str
+    reason: str = ""
+    quality: float = 1.0
+    words: int = 0
+    seconds: float = 0.0
+    problem: str = ""
+
+
+class Facts(Struct, frozen=True, omit_defaults=True):
+    parser: str = ""
+    parser_version: str = ""
+    model_versions: dict[str, str] = {}
+    pages: int = 0
+    routes: dict[str, int] = {}
+    """How many pages took each route."""
+    text_quality: float = 1.0
+    unread_pages: tuple[int, ...] = ()
+    unread_because: str = ""
+
+    tables: int = 0
+    numbers: int = 0
+    """Words with a digit inside the tables' areas."""
+    misused_numbers: int = 0
+    """Those of them that are in no cell, or in several."""
+    misused_pages: tuple[int, ...] = ()
+
+    readings: int = 0
+    title: str = ""
+    edition_date: date | None = None
+    edition_basis: str = ""
+
+    confirmed: int = 0
+    flagged: int = 0
+    unmatched_corrections: tuple[int, ...] = ()
+    unmet_expectations: tuple[str, ...] = ()
+
+    @property
+    def flagged_share(self) -> float:
+        return self.flagged / self.readings if self.readings else 0.0
+
+    @property
+    def misused_share(self) -> float:
+        return self.misused_numbers / self.numbers if self.numbers else 0.0

@@ -1,0 +1,86 @@
+"""The ledger: the record of documents, stages and decisions that decides what is due."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TypeVar
+
+import sqlalchemy as sa
+from filelock import FileLock
+from sqlalchemy.orm import Session
+
+from statmill.model.errors import UsageError
+from statmill.resources.ledger.rows import Row
+
+AnyRow = TypeVar("AnyRow", bound=Row)
+
+REVISION = "0001"
+"""The newest migration. Knowing it spares every command the import of Alembic."""
+
+
+class Ledger:
+    """Rows come back detached: they are plain values until they are saved again."""
+
+    def __init__(self, url: str, folder: Path) -> None:
+        address = url or sa.URL.create("sqlite", database=str(folder / "ledger.sqlite"))
+        try:
+            self.engine = sa.create_engine(address, pool_pre_ping=bool(url))
+            if self.engine.dialect.name == "sqlite":
+                sa.event.listen(self.engine, "connect", _tune_sqlite)
+            with FileLock(folder / ".ledger.lock"):
+                self._migrate()
+        except (sa.exc.SQLAlchemyError, ImportError) as error:
+            cause = str(getattr(error, "orig", error)).strip()
+            raise UsageError(f"The ledger of {folder} cannot be opened: {cause}") from None
+
+    @contextmanager
+    def transaction(self) -> Iterator[Session]:
+        with Session(self.engine, expire_on_commit=False) as session, session.begin():
+            yield session
+
+    def rows(self, kind: type[AnyRow], *conditions: sa.ColumnElement[bool]) -> list[AnyRow]:
+        """In the order of their primary key."""
+        query = sa.select(kind).where(*conditions).order_by(*kind.__mapper__.primary_key)
+        with self.transaction() as session:
+            return list(session.scalars(query))
+
+    def last(self, kind: type[AnyRow], *conditions: sa.ColumnElement[bool]) -> AnyRow | None:
+        newest_first = (column.desc() for column in kind.__mapper__.primary_key)
+        query = sa.select(kind).where(*conditions).order_by(*newest_first).limit(1)
+        with self.transaction() as session:
+            return session.scalar(query)
+
+    def save(self, *rows: Row) -> None:
+        """Adds new rows and writes back changed ones, all or none."""
+        with self.transaction() as session:
+            session.add_all(rows)
+
+    def close(self) -> None:
+        self.engine.dispose()
+
+    def _migrate(self) -> None:
+        with self.engine.begin() as connection:
+            if sa.inspect(connection).has_table("statmill_version"):
+                found = connection.scalar(sa.text("SELECT version_num FROM statmill_version"))
+                if found == REVISION:
+                    return
+                if found and found > REVISION:
+                    raise UsageError("This archive is from a later Statmill. Upgrade to open it.")
+            from alembic import command, config
+
+            if connection.dialect.name == "sqlite":
+                # Its driver would commit each CREATE, and an interruption leave half a schema.
+                connection.exec_driver_sql("BEGIN")
+            migration = config.Config(attributes={"connection": connection})
+            migration.set_main_option("script_location", f"{__name__}:migrations")
+            command.upgrade(migration, "head")
+
+
+def _tune_sqlite(connection: Any, _: object) -> None:
+    for pragma in (
+        "busy_timeout=60000",
+        "journal_mode=WAL",
+        "synchronous=NORMAL",
+        "foreign_keys=1",
+    ):
+        connection.execute(f"PRAGMA {pragma}")

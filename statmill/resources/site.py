@@ -1,0 +1,95 @@
+"""One site of an archive, with everything that a stage may touch."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Self
+
+from filelock import FileLock, Timeout
+
+from statmill.archive import Archive
+from statmill.model.options import LinkOptions, ReadingOptions
+from statmill.resources.ledger import Ledger
+from statmill.resources.pool import Pool
+from statmill.resources.store import Store
+from statmill.settings import Settings, load_settings, read_text, read_toml
+
+
+def _silent(task: str, done: int, total: int) -> None:
+    """Nobody watches a run that a sensor started."""
+
+
+@dataclass
+class Site:
+    archive: Archive
+    workers: int | None = None
+    on_progress: Callable[[str, int, int], None] = _silent
+    settings: Settings = field(init=False)
+    ledger: Ledger = field(init=False)
+    store: Store = field(init=False)
+    last_error: Exception | None = None
+    """What ended a run in this process, for the command that started it to explain."""
+
+    def __post_init__(self) -> None:
+        self.settings = load_settings(self.archive.settings_file, self.archive.restricted)
+        self.ledger = Ledger(self.settings.database_url, self.archive.folder)
+        url = self.settings.storage_url or "store"
+        self.store = Store(url if "://" in url else str(self.archive.folder / url))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if "pool" in vars(self):
+            self.pool.close()
+        self.ledger.close()
+
+    @cached_property
+    def pool(self) -> Pool:
+        return Pool(self.workers or self.settings.workers, self.settings.limits.memory_mb)
+
+    @cached_property
+    def lexicon(self) -> str:
+        read_toml(self.archive.lexicon_file)
+        return read_text(self.archive.lexicon_file)
+
+    def reading_options(self, collection: str) -> ReadingOptions:
+        chosen = self.settings.collection(collection)
+        return ReadingOptions(
+            locale=chosen.locale,
+            legend=chosen.legend,
+            fiscal_year_start=chosen.fiscal_year_start,
+            ignore_tables=chosen.ignore_tables,
+            lexicon=self.lexicon,
+        )
+
+    def link_options(self, collection: str) -> LinkOptions:
+        chosen = self.settings.collection(collection)
+        return LinkOptions(
+            aliases=chosen.aliases, supersedes=chosen.supersedes, lexicon=self.lexicon
+        )
+
+    def is_locked(self, name: str) -> bool:
+        try:
+            with self._lock(name).acquire(blocking=False):
+                return False
+        except Timeout:
+            return True
+
+    @contextmanager
+    def lock(self, name: str, on_wait: Callable[[], None] = lambda: None) -> Iterator[None]:
+        """Waits for its turn. The system frees the lock of a process that dies."""
+        lock = self._lock(name)
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            on_wait()
+            lock.acquire()
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def _lock(self, name: str) -> FileLock:
+        return FileLock(self.archive.folder / f".{name}.lock")
