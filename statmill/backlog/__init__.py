@@ -1,0 +1,1 @@
+"""The backlog of documents: the steward's inventory."""

@@ -1,0 +1,63 @@
+"""What sqlglot can tell of a model's columns: their comments, and where they come from."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import sqlglot
+from sqlglot import exp
+from sqlglot.errors import SqlglotError
+from sqlglot.lineage import lineage
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    type: str
+    description: str = ""
+    origins: tuple[tuple[str, str], ...] = ()
+    """Pairs of a model or source and its column."""
+
+
+def describe_columns(
+    sql: str, types: Mapping[str, str], known: Mapping[str, list[Column]]
+) -> list[Column]:
+    """The query's columns. One without a comment takes that of the one column that it copies.
+
+    DuckDB accepts more than sqlglot does; such a query just has no lineage.
+    """
+    comments: dict[str, str] = {}
+    origins: dict[str, tuple[tuple[str, str], ...]] = {}
+    try:
+        query = sqlglot.parse_one(sql, dialect="duckdb")
+        if isinstance(query, exp.Query):
+            comments = {s.alias_or_name.lower(): _comment(s) for s in query.selects}
+            origins = _origins(query, known)
+    except SqlglotError:
+        pass
+    described = {(table, c.name.lower()): c.description for table in known for c in known[table]}
+    columns = []
+    for name, kind in types.items():
+        sources = origins.get(name.lower(), ())
+        copied = {described.get(source, "") for source in sources if source[1] == name.lower()}
+        description = comments.get(name.lower()) or max(copied, default="")
+        columns.append(Column(name, kind, description, sources))
+    return columns
+
+
+def _comment(selected: exp.Expr) -> str:
+    return " ".join(text.strip() for node in selected.walk() for text in node.comments or ())
+
+
+def _origins(
+    query: exp.Query, known: Mapping[str, list[Column]]
+) -> dict[str, tuple[tuple[str, str], ...]]:
+    schema = {table: {c.name: "UNKNOWN" for c in columns} for table, columns in known.items()}
+    origins = {}
+    for name, node in lineage(None, query, schema, dialect="duckdb", trim_selects=False).items():
+        leaves = {
+            (leaf.source.name, exp.to_column(leaf.name, dialect="duckdb").name.lower())
+            for leaf in node.walk()
+            if isinstance(leaf.source, exp.Table) and leaf.source.name in known
+        }
+        origins[name.lower()] = tuple(sorted(leaves))
+    return origins

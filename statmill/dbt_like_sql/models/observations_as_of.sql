@@ -1,0 +1,5 @@
+-- What `observations` said in a given release.
+-- materialized: macro(release)
+select * exclude (valid_from, valid_to)
+from {{ ref('observation_history') }}
+where valid_from <= release and (valid_to is null or release < valid_to)

@@ -1,0 +1,11 @@
+-- A reading as a member of its series, with what comparing the editions said of it.
+-- materialized: ephemeral
+select
+    links.value_id, -- The reading.
+    ids.series_id, -- Its series.
+    links.superseded, -- Whether another edition of its date is set to replace its own.
+    links.value, -- On the scale of the series.
+    links.state, -- Its state, if comparing changed that.
+    links.evidence -- Why it changed.
+from {{ source('stored_links') }} as links
+join {{ source('stored_series_ids') }} as ids using (linking, position)

@@ -1,0 +1,14 @@
+-- A series under its id, before it has a version.
+-- materialized: ephemeral
+select
+    ids.series_id, -- The series. An id is never used for another.
+    s.name, -- What to search for.
+    s.collection, -- The publication that it comes from.
+    s.table_title, -- Its table's title, without the period.
+    s.row_label, -- Its row's path, without the period.
+    s.column_label, -- Its column's path, without the period.
+    s.unit, -- The unit of measure.
+    s.unit_mult, -- The power of ten by which to multiply its values: 3 is thousands.
+    s.frequency -- The SDMX frequency: A, S, Q, M, W or D.
+from {{ source('stored_series') }} as s
+join {{ source('stored_series_ids') }} as ids using (linking, position)

@@ -1,0 +1,150 @@
+"""Building models in DuckDB, with their comments and their declared tests."""
+
+import re
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import duckdb
+from duckdb import DuckDBPyConnection
+
+from statmill.dbt_like_sql.lineage import Column, describe_columns
+from statmill.dbt_like_sql.project import DeclaredTest, Model, ModelError
+
+CREATE = {"table": "TABLE", "view": "VIEW", "ephemeral": "TEMPORARY TABLE", "macro": "MACRO"}
+
+
+@dataclass(frozen=True)
+class TestResult:
+    test: DeclaredTest
+    failures: int
+
+    @property
+    def summary(self) -> str:
+        return f"the test {self.test} fails for {self.failures:,} of its rows."
+
+
+@dataclass(frozen=True)
+class BuiltModel:
+    model: Model
+    columns: list[Column]
+    rows: int | None
+    """None for a view or a macro."""
+    tests: list[TestResult]
+    seconds: float
+
+
+def build_models(
+    connection: DuckDBPyConnection, models: Sequence[Model], sources: Mapping[str, object]
+) -> Iterator[BuiltModel]:
+    known: dict[str, list[Column]] = {}
+    for name, source in sources.items():
+        connection.register(name, source)
+        known[name] = [Column(*column) for column in _types(connection, _quoted(name)).items()]
+    internal = {model.name for model in models if model.materialized == "ephemeral"}
+    for model in models:
+        started = time.perf_counter()
+        _refuse_faults(model, internal)
+        relation = _create(connection, model)
+        read = {name: known[name] for name in (*model.refs, *model.sources)}
+        known[model.name] = columns = describe_columns(
+            model.sql, _types(connection, relation), read
+        )
+        _comment(connection, model, columns)
+        tests = [_run_test(connection, model, relation, test) for test in model.tests]
+        stored = model.materialized in ("table", "ephemeral")
+        rows = len(connection.table(model.name)) if stored else None
+        yield BuiltModel(model, columns, rows, tests, time.perf_counter() - started)
+
+
+def _refuse_faults(model: Model, internal: set[str]) -> None:
+    if model.fault:
+        raise ModelError(model, *model.fault)
+    for name, line in model.refs.items():
+        if name in internal and model.materialized in ("view", "macro"):
+            raise ModelError(model, line, f"{name} is not published, so only a table can read it.")
+
+
+def _create(connection: DuckDBPyConnection, model: Model) -> str:
+    """Returns how a query names what was created."""
+    relation, head = _quoted(model.name), f"{CREATE[model.materialized]} {_quoted(model.name)} AS"
+    if model.materialized == "macro":
+        head = f"MACRO {relation}({', '.join(model.parameters)}) AS TABLE"
+        relation += f"({', '.join('NULL' for _ in model.parameters)})"
+    with _blaming(model):
+        statements = connection.extract_statements(model.sql)
+        # DuckDB turns PIVOT into several statements, so only the last one's kind tells.
+        if (
+            not statements
+            or statements[-1].type != duckdb.StatementType.SELECT
+            or _has_several(model.sql)
+        ):
+            raise ModelError(
+                model, _first_code_line(model), "a model must be one SELECT statement."
+            )
+        # The query starts on line 1, so DuckDB's line numbers are those of the file.
+        connection.execute(f"CREATE {head} {model.sql}")
+    return relation
+
+
+def _has_several(sql: str) -> bool:
+    data = sql.encode()
+    marks = [
+        data[start : start + 1]
+        for start, kind in duckdb.tokenize(sql)
+        if kind != duckdb.token_type.comment
+    ]
+    return b";" in marks[:-1]
+
+
+def _comment(connection: DuckDBPyConnection, model: Model, columns: list[Column]) -> None:
+    def comment(target: str, text: str) -> None:
+        connection.execute(f"COMMENT ON {target} IS {duckdb.ConstantExpression(text)}")
+
+    if model.materialized == "ephemeral":
+        return
+    kind = "MACRO TABLE" if model.materialized == "macro" else CREATE[model.materialized]
+    comment(f"{kind} {_quoted(model.name)}", model.description or f"Built by {model.path.name}.")
+    for column in columns if model.materialized != "macro" else ():
+        target = f"COLUMN {_quoted(model.name)}.{_quoted(column.name)}"
+        comment(target, column.description or f"Computed in {model.path.name}.")
+
+
+def _run_test(
+    connection: DuckDBPyConnection, model: Model, relation: str, test: DeclaredTest
+) -> TestResult:
+    names = [_quoted(name) for name in test.names]
+    column, other = names[0], names[-1]
+    failing = {
+        "unique": f"QUALIFY count(*) OVER (PARTITION BY {', '.join(names)}) > 1",
+        "not_null": f"WHERE {' OR '.join(f'{name} IS NULL' for name in names)}",
+        "references": f"ANTI JOIN {other} AS other USING ({column}) WHERE {column} NOT NULL",
+        "holds": f"WHERE NOT ({test.argument})",
+    }[test.kind]
+    with _blaming(model, test.line):
+        return TestResult(test, len(connection.sql(f"SELECT 1 FROM {relation} {failing}")))
+
+
+@contextmanager
+def _blaming(model: Model, line: int | None = None) -> Iterator[None]:
+    try:
+        yield
+    except duckdb.Error as error:
+        message, *excerpt = re.split(r"\s*\nLINE (\d+):", str(error), maxsplit=1)
+        found = int(excerpt[0]) if excerpt else _first_code_line(model)
+        raise ModelError(model, line or found, " ".join(message.split())) from None
+
+
+def _first_code_line(model: Model) -> int:
+    lines = enumerate(map(str.strip, model.text.splitlines()), 1)
+    return next((number for number, line in lines if line and not line.startswith("--")), 1)
+
+
+def _types(connection: DuckDBPyConnection, relation: str) -> dict[str, str]:
+    described = connection.execute(f"DESCRIBE SELECT * FROM {relation}").fetchall()
+    return {name: kind for name, kind, *_ in described}
+
+
+def _quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'

@@ -1,0 +1,126 @@
+"""Taking a batch of documents through their stages. Each document succeeds or fails alone."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from msgspec.structs import replace
+
+from statmill.model.errors import DocumentError
+from statmill.model.facts import Facts, Stage
+from statmill.pipeline.expectations import unmet_by_document
+from statmill.pipeline.standing import Standing, Step, load_standings
+from statmill.pipeline.text_stage import read_texts, time_limit
+from statmill.pipeline.upgrades import judge
+from statmill.pipeline.work.extract import extract
+from statmill.pipeline.work.job import Job, timed
+from statmill.pipeline.work.layout import lay_out
+from statmill.pipeline.work.verify import verify
+from statmill.resources.ledger.rows import Batch, Outcome, StageResult, now
+from statmill.resources.site import Site
+
+WORK: dict[Stage, Callable[[Job], Facts]] = {
+    Stage.LAYOUT: lay_out,
+    Stage.EXTRACT: extract,
+    Stage.VERIFY: verify,
+}
+
+
+@dataclass(frozen=True)
+class BatchRun:
+    site: Site
+    batch_id: str
+    document_ids: Sequence[str]
+    retry: bool = False
+
+    def advance(self, last: Stage = Stage.VERIFY) -> Iterator[tuple[Stage, list[Standing]]]:
+        """Does what is due in each stage up to `last`, yielding where the documents then stand."""
+        settings = self.site.settings.model_dump_json(exclude={"storage_url", "database_url"})
+        batch = Batch(batch_id=self.batch_id, documents=len(self.document_ids), settings=settings)
+        self.site.ledger.save(batch)
+        standings = load_standings(self.site, self.document_ids)
+        for stage in Stage:
+            due = [
+                (s, step) for s in standings for step in s.due(self.retry) if step.stage is stage
+            ]
+            if due and stage is not Stage.SOURCE:
+                for result in self._read(due) if stage is Stage.TEXT else self._work(stage, due):
+                    self.site.ledger.save(result)
+                standings = load_standings(self.site, self.document_ids)
+            if stage is Stage.VERIFY:
+                judge(self.site, standings)
+                standings = load_standings(self.site, self.document_ids)
+            yield stage, standings
+            if stage is last:
+                break
+        batch.finished_at = now()
+        self.site.ledger.save(batch)
+
+    def _read(self, due: list[tuple[Standing, Step]]) -> Iterator[StageResult]:
+        steps = {step.key: step for _, step in due}
+        for key, text in read_texts(self.site, [(s.document, step.key) for s, step in due]):
+            if isinstance(text, DocumentError):
+                yield self._failure(steps[key], text)
+            else:
+                outcome = Outcome.DONE if text.output == key else Outcome.PARTIAL
+                yield self._result(steps[key], text.facts, text.seconds, text.output, outcome)
+
+    def _work(self, stage: Stage, due: list[tuple[Standing, Step]]) -> Iterator[StageResult]:
+        steps = {step.key: step for _, step in due}
+        limits = {
+            step.key: time_limit(self.site, s.document, step.before.facts.pages) for s, step in due
+        }
+        jobs = (self._job(standing, step) for standing, step in due)
+        outcomes = self.site.pool.map(
+            partial(timed, WORK[stage]), jobs, lambda job: limits[job.key]
+        )
+        verified: dict[str, tuple[Facts, float]] = {}
+        for done, (job, outcome) in enumerate(outcomes, 1):
+            self.site.on_progress(stage, done, len(due))
+            if isinstance(outcome, DocumentError):
+                yield self._failure(steps[job.key], outcome)
+            elif stage is Stage.VERIFY:
+                verified[job.key] = outcome
+            else:
+                yield self._result(steps[job.key], *outcome, job.key)
+        sizes = {key: facts.readings for key, (facts, _) in verified.items()}
+        for key, unmet in unmet_by_document(self.site.store, sizes):
+            facts, seconds = verified[key]
+            yield self._result(steps[key], replace(facts, unmet_expectations=unmet), seconds, key)
+
+    def _job(self, standing: Standing, step: Step) -> Job:
+        document = standing.document
+        return Job(
+            store=self.site.store,
+            document_id=document.document_id,
+            sha256=document.sha256 or "",
+            file_name=document.file_name,
+            edition_date=document.edition_date,
+            key=step.key,
+            input=step.before.output,
+            facts=step.before.facts,
+            options=self.site.reading_options(document.collection),
+            corrections=standing.corrections,
+            promoted=standing.promoted.key if standing.promoted else None,
+        )
+
+    def _result(
+        self, step: Step, facts: Facts, seconds: float, output: str, outcome: Outcome = Outcome.DONE
+    ) -> StageResult:
+        return StageResult(
+            document_id=step.before.document_id,
+            stage=step.stage,
+            key=step.key,
+            input=step.before.output,
+            output=output,
+            outcome=outcome,
+            facts=facts,
+            site=self.site.settings.site,
+            seconds=seconds,
+            batch_id=self.batch_id,
+        )
+
+    def _failure(self, step: Step, error: DocumentError) -> StageResult:
+        result = self._result(step, step.before.facts, 0.0, "", Outcome.FAILED)
+        result.cause, result.problem = error.cause, error.problem
+        return result

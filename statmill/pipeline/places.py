@@ -1,0 +1,17 @@
+"""The names of things in the store."""
+
+from statmill.model.facts import Stage
+
+
+def original(sha256: str) -> str:
+    return f"originals/{sha256[:2]}/{sha256}"
+
+
+def objects(stage: Stage, key: str, part: str = "") -> str:
+    """A stage's model objects."""
+    return f"{stage}/{key}/{part or stage}.msgpack.z"
+
+
+def rows(folder: str, key: str | int, part: str) -> str:
+    """Rows for the warehouse."""
+    return f"{folder}/{key}/{part}.parquet"

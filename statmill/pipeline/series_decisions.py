@@ -1,0 +1,83 @@
+"""Recording what a steward decides about series. A decision names readings, so it outlasts ids."""
+
+from collections.abc import Collection, Sequence
+
+from statmill.model.errors import UsageError
+from statmill.model.series import SeriesDecision
+from statmill.resources.ledger.rows import SeriesRuling
+from statmill.resources.site import Site
+from statmill.resources.warehouse import Record, read_warehouse, records
+
+BY_ID_OR_ALIAS = """
+    SELECT * FROM series
+    WHERE series_id = coalesce((SELECT series_id FROM series_aliases WHERE old_id = $id), $id)"""
+ONE_READING_AN_EDITION = """
+    SELECT document_id, min(value_id)
+    FROM readings JOIN documents USING (document_id)
+    WHERE series_id = $id
+    GROUP BY document_id, edition_date
+    ORDER BY edition_date, document_id"""
+CLASHES = """
+    SELECT any_value(file_name), period FROM readings
+    WHERE series_id IN $ids AND value IS NOT NULL
+    GROUP BY document_id, period
+    HAVING count(DISTINCT series_id) > 1 AND count(DISTINCT value * 10 ** unit_mult) > 1
+    ORDER BY ALL LIMIT 1"""
+
+
+def find_series(site: Site, series_id: str) -> Record:
+    with read_warehouse(site.archive.warehouse) as warehouse:
+        for series in records(warehouse, BY_ID_OR_ALIAS, {"id": series_id.upper()}):
+            return series
+    raise UsageError(f"There is no series {series_id}. See: statmill series list")
+
+
+def merge_series(site: Site, series_ids: Sequence[str], author: str) -> None:
+    members = {s["series_id"]: s for s in (find_series(site, name) for name in series_ids)}
+    if len(members) < 2:
+        raise UsageError("Name at least two different series.")
+    if len({series["collection"] for series in members.values()}) > 1:
+        raise UsageError("These series are in different collections. See: statmill collection move")
+    if len({series["frequency"] for series in members.values()}) > 1:
+        raise UsageError("These series have different frequencies.")
+    with read_warehouse(site.archive.warehouse) as warehouse:
+        for file_name, period in warehouse.execute(CLASHES, {"ids": list(members)}).fetchall():
+            raise UsageError(
+                f"They cannot be one series: {file_name} gives them different values for {period}."
+            )
+    value_ids = tuple(v for series_id in members for v in _readings(site, series_id).values())
+    _rule(site, SeriesDecision("merge", value_ids), author)
+
+
+def split_series(site: Site, series_id: str, document_ids: Collection[str], author: str) -> None:
+    """The readings of these documents leave the series and form one of their own."""
+    readings = _readings(site, series_id)
+    if strangers := set(document_ids) - set(readings):
+        raise UsageError(f"{series_id} has no values from {', '.join(sorted(strangers))}.")
+    leaving = tuple(readings.pop(document_id) for document_id in set(document_ids))
+    if not readings:
+        raise UsageError(f"That would leave nothing in {series_id}.")
+    _rule(site, SeriesDecision("split", tuple(sorted(leaving)), tuple(readings.values())), author)
+
+
+def keep_apart(site: Site, series_id: str, other_id: str, author: str) -> None:
+    """Declines the offer to link two series."""
+    first, second = (tuple(_readings(site, name).values()) for name in (series_id, other_id))
+    _rule(site, SeriesDecision("split", first, second), author)
+
+
+def rename_series(site: Site, series_id: str, name: str, author: str) -> None:
+    if not name.strip():
+        raise UsageError("A series needs a name.")
+    earliest, *_ = _readings(site, series_id).values()
+    _rule(site, SeriesDecision("rename", (earliest,), name=name.strip()), author)
+
+
+def _readings(site: Site, series_id: str) -> dict[str, str]:
+    current = find_series(site, series_id)["series_id"]
+    with read_warehouse(site.archive.warehouse) as warehouse:
+        return dict(warehouse.execute(ONE_READING_AN_EDITION, {"id": current}).fetchall())
+
+
+def _rule(site: Site, decision: SeriesDecision, author: str) -> None:
+    site.ledger.save(SeriesRuling(decision=decision, author=author))

@@ -1,0 +1,319 @@
+"""Where each document stands: what is done, what is due, and what may be published."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from functools import cache
+from typing import TypeVar
+
+from msgspec.structs import replace
+
+from statmill import readings, tables, verification
+from statmill.model.correction import Correction
+from statmill.model.errors import Cause, DocumentError, UsageError
+from statmill.model.facts import Facts, Stage
+from statmill.model.keys import digest
+from statmill.parsers import ladder
+from statmill.pipeline.gates import name_pages, reasons_to_hold
+from statmill.resources.ledger.rows import (
+    Candidate,
+    Decision,
+    Dismissal,
+    Document,
+    Outcome,
+    Promotion,
+    StageResult,
+)
+from statmill.resources.site import Site
+
+OfDocument = TypeVar("OfDocument", StageResult, Candidate, Decision)
+
+CODE_VERSIONS = {
+    Stage.SOURCE: "1",
+    Stage.TEXT: "1",
+    Stage.LAYOUT: tables.VERSION,
+    Stage.EXTRACT: readings.VERSION,
+    Stage.VERIFY: verification.VERSION,
+}
+
+
+class Status(StrEnum):
+    PENDING = "pending"
+    PUBLISHED = "published"
+    PARTIAL = "partial"
+    HELD = "held"
+    FAILED = "failed"
+    WITHDRAWN = "withdrawn"
+
+
+@dataclass(frozen=True)
+class Step:
+    """A stage of one document under today's code and settings."""
+
+    stage: Stage
+    key: str
+    before: StageResult
+    result: StageResult | None
+
+    @property
+    def output(self) -> StageResult | None:
+        """The result, if later stages can build on it."""
+        return self.result if self.result and self.result.outcome != Outcome.FAILED else None
+
+
+@dataclass(frozen=True)
+class Standing:
+    document: Document
+    steps: dict[Stage, Step]
+    """As far as the first stage that is missing or has failed."""
+    candidates: dict[str, Candidate]
+    corrections: tuple[Correction, ...]
+    promoted: Candidate | None
+    reverify: Step | None
+    """The `verify` step of the promoted extraction, which need not be the newest one."""
+    published: StageResult | None
+    """The latest verified values of the promoted extraction."""
+    published_text: str
+    """The output of the `text` stage from which they came."""
+    hold: str
+    """Why a check keeps them back."""
+
+    @property
+    def all_steps(self) -> list[Step]:
+        steps = list(self.steps.values())
+        if self.reverify and self.reverify.key != steps[-1].key:
+            steps.append(self.reverify)
+        return steps
+
+    def due(self, retry: bool = False) -> list[Step]:
+        """With `retry`, what failed or is partial is due again."""
+        if self.document.withdrawn_reason or self.document.replaced:
+            return []
+        return [
+            step
+            for step in self.all_steps
+            if not step.result or (retry and step.result.outcome != Outcome.DONE)
+        ]
+
+    @property
+    def unjudged(self) -> StageResult | None:
+        """The verified values of a new extraction that is neither promoted nor held yet."""
+        step = self.steps.get(Stage.VERIFY)
+        if not step or not step.output:
+            return None
+        known = self.candidates.get(step.output.input)
+        return None if known and known.status != Promotion.SUPERSEDED else step.output
+
+    @property
+    def awaits_corrections(self) -> bool:
+        """What is published of it was verified before its latest decisions or settings."""
+        return self.reverify is not None and self.reverify.output is None
+
+    def has_work(self, retry: bool = False) -> bool:
+        return bool(self.due(retry) or self.unjudged)
+
+    @property
+    def failure(self) -> StageResult | None:
+        return next((s.result for s in self.all_steps if s.result and not s.output), None)
+
+    @property
+    def facts(self) -> Facts:
+        *_, last = self.steps.values()
+        return (self.published or last.result or last.before).facts
+
+    @property
+    def status(self) -> Status:
+        if self.document.withdrawn_reason:
+            return Status.WITHDRAWN
+        if not self.published:
+            return Status.FAILED if self.failure else Status.PENDING
+        if self.hold:
+            return Status.HELD
+        return Status.PARTIAL if self.facts.unread_pages else Status.PUBLISHED
+
+    @property
+    def problem(self) -> str:
+        """What is wrong with it, as a sentence that starts with the file's name."""
+        name, facts = self.document.file_name, self.facts
+        if self.document.withdrawn_reason:
+            return f"{name} was withdrawn: {self.document.withdrawn_reason}"
+        if self.failure:
+            return f"{name} {self.failure.problem}"
+        if self.hold:
+            return f"{name} is held back by a check: {self.hold}."
+        if facts.unread_pages:
+            return (
+                f"{name} is partly read, {name_pages(facts.unread_pages)}: {facts.unread_because}"
+            )
+        return ""
+
+    @property
+    def cause(self) -> str:
+        """The problem as a code."""
+        return self.failure.cause if self.failure else Cause.HELD if self.hold else ""
+
+
+def hold_subject(extraction: str) -> str:
+    """The subject of the dismissal by which a person lifts a hold."""
+    return f"hold:{extraction}"
+
+
+def load_standings(site: Site, document_ids: Collection[str] | None = None) -> list[Standing]:
+    """Of the given documents, or of all."""
+    # Past this, reading all rows is quicker than a long IN list, which SQLite limits too.
+    narrow = document_ids is not None and len(document_ids) <= 500
+
+    def grouped(kind: type[OfDocument]) -> dict[str, list[OfDocument]]:
+        rows: dict[str, list[OfDocument]] = defaultdict(list)
+        where = [kind.document_id.in_(document_ids or ())] if narrow else []
+        for row in site.ledger.rows(kind, *where):
+            rows[row.document_id].append(row)
+        return rows
+
+    where = [Document.document_id.in_(document_ids or ())] if narrow else []
+    documents = site.ledger.rows(Document, *where)
+    if document_ids is not None:
+        wanted = set(document_ids)
+        documents = [document for document in documents if document.document_id in wanted]
+    results, candidates, decisions = grouped(StageResult), grouped(Candidate), grouped(Decision)
+    planner = _Planner(site)
+    return [
+        planner.stand(
+            d, results[d.document_id], candidates[d.document_id], decisions[d.document_id]
+        )
+        for d in documents
+    ]
+
+
+def find_documents(site: Site, names: Iterable[str]) -> list[Document]:
+    """Documents by their ids or file names."""
+    found = []
+    for name in names:
+        matches = site.ledger.rows(
+            Document, (Document.document_id == name) | (Document.file_name == name)
+        )
+        if not matches:
+            raise UsageError(f"No document is called {name}. See: statmill status --all")
+        if matches[1:]:
+            ids = ", ".join(document.document_id for document in matches)
+            raise UsageError(f"Several documents are called {name}. Name one of: {ids}")
+        found += matches
+    return found
+
+
+def named_standings(site: Site, names: Collection[str] | None) -> list[Standing]:
+    """Of the documents with these ids or file names. With none, of all."""
+    return load_standings(
+        site, [d.document_id for d in find_documents(site, names)] if names else None
+    )
+
+
+def work_of(standings: Sequence[Standing]) -> dict[str, str]:
+    """By document, a digest of what is due for it."""
+    return {
+        standing.document.document_id: digest([step.key for step in standing.all_steps])
+        for standing in standings
+    }
+
+
+def corrections_in_force(decisions: Sequence[Decision]) -> tuple[Correction, ...]:
+    undone = {decision.undoes for decision in decisions}
+    return tuple(
+        replace(decision.correction, correction_id=decision.id)
+        for decision in decisions
+        if decision.id not in undone and decision.undoes is None
+    )
+
+
+class _Planner:
+    """Derives each stage's key from the output of the one before and from all that it reads."""
+
+    def __init__(self, site: Site) -> None:
+        self.site = site
+        self.dismissed = {row.subject for row in site.ledger.rows(Dismissal)}
+        self.engines = cache(self._engines)
+        self.reading_options = cache(lambda name: digest(site.reading_options(name)))
+        self.verify_options = digest(site.lexicon, site.settings.checks.model_dump())
+
+    def stand(
+        self,
+        document: Document,
+        results: list[StageResult],
+        candidates: list[Candidate],
+        decisions: list[Decision],
+    ) -> Standing:
+        by_key = {result.key: result for result in results}
+        by_output = {result.output: result for result in results}
+        corrections = corrections_in_force(decisions)
+        reads = {
+            Stage.TEXT: (document.mime, self.engines(document.mime)),
+            Stage.LAYOUT: (),
+            Stage.EXTRACT: (
+                document.file_name,
+                document.edition_date,
+                self.reading_options(document.collection),
+            ),
+            Stage.VERIFY: (self.verify_options, corrections),
+        }
+
+        def step(stage: Stage, before: StageResult) -> Step:
+            key = digest(stage, CODE_VERSIONS[stage], before.output, reads[stage])
+            return Step(stage, key, before, by_key.get(key))
+
+        source = self._source(document)
+        last = Step(Stage.SOURCE, source.key, source, source)
+        steps = {Stage.SOURCE: last}
+        for stage in reads:
+            if not last.output:
+                break
+            last = steps[stage] = step(stage, last.output)
+
+        promoted = next((c for c in candidates if c.status == Promotion.PROMOTED), None)
+        reverify, published, text, hold = None, None, "", ""
+        if promoted:
+            extracted = by_output[promoted.key]
+            reverify = step(Stage.VERIFY, extracted)
+            earlier = [r for r in results if r.input == promoted.key and r.output]
+            published = reverify.output or earlier[-1]
+            text = by_output[extracted.input].input
+            hold = self._hold(published)
+        keyed = {candidate.key: candidate for candidate in candidates}
+        return Standing(
+            document, steps, keyed, corrections, promoted, reverify, published, text, hold
+        )
+
+    def _hold(self, verified: StageResult) -> str:
+        # A person may vouch for a document's text, but broken keys would break the release.
+        lifted = hold_subject(verified.input) in self.dismissed
+        if lifted and not verified.facts.unmet_expectations:
+            return ""
+        return reasons_to_hold(verified.facts, self.site.settings.checks)
+
+    def _engines(self, mime: str) -> str:
+        options = self.site.settings.text_options
+        try:
+            engines = ladder.engines(mime, options)
+        except DocumentError as error:
+            return error.cause
+        # Limits refuse a file or let it through, and never change what is read from it.
+        return digest(
+            engines.parser, engines.version, engines.models, options.ocr, options.ocr_languages
+        )
+
+    def _source(self, document: Document) -> StageResult:
+        """Arrival is recorded on the document itself; this gives it the shape of a stage."""
+        content = document.sha256 or document.document_id
+        return StageResult(
+            document_id=document.document_id,
+            stage=Stage.SOURCE,
+            key=content,
+            input="",
+            output="" if document.cause else content,
+            outcome=Outcome.FAILED if document.cause else Outcome.DONE,
+            cause=document.cause,
+            problem=document.problem,
+            facts=Facts(),
+            site=self.site.settings.site,
+            batch_id="",
+        )

@@ -1,0 +1,52 @@
+"""From a document's words and rules to its blocks and grids."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from statmill.model.facts import Facts, Stage
+from statmill.model.layout import PageLayout
+from statmill.model.page import Page
+from statmill.pipeline import places
+from statmill.pipeline.work.job import Job
+from statmill.tables.layout import connect_pages, lay_out_page
+from statmill.tables.markdown import table_to_markdown
+from statmill.verification.number_use import count_number_use
+
+PREVIEW_TABLES = 4
+PREVIEW_ROWS = 12
+
+
+def lay_out(job: Job) -> Facts:
+    numbers: Counter[int] = Counter()
+    misused: Counter[int] = Counter()
+
+    def pages() -> Iterator[PageLayout]:
+        for name in job.store.get(places.objects(Stage.TEXT, job.input), list[str]):
+            for page in job.store.get(name, list[Page]):
+                layout = lay_out_page(page)
+                numbers[page.number], misused[page.number] = count_number_use(page, layout)
+                yield layout
+
+    layouts = list(connect_pages(pages()))
+    job.store.put(places.objects(Stage.LAYOUT, job.key, "preview"), _preview(layouts))
+    job.store.put(places.objects(Stage.LAYOUT, job.key), layouts)
+    return replace(
+        job.facts,
+        tables=sum(len(layout.tables) for layout in layouts),
+        numbers=numbers.total(),
+        misused_numbers=misused.total(),
+        misused_pages=tuple(+misused),
+    )
+
+
+def _preview(layouts: list[PageLayout]) -> str:
+    tables = [(layout.number, table) for layout in layouts for table in layout.tables]
+    parts = [
+        (f"#### Page {page}\n\n" if page else "") + table_to_markdown(table, PREVIEW_ROWS)
+        for page, table in tables[:PREVIEW_TABLES]
+    ]
+    if len(tables) > PREVIEW_TABLES:
+        parts.append(f"… and {len(tables) - PREVIEW_TABLES} more.")
+    return "\n\n".join(parts) or "No tables."
