@@ -1,7 +1,7 @@
 """Printing for people. Text from documents is never taken for markup or terminal codes."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from rich import box
 from rich.console import Console
@@ -55,3 +55,10 @@ def show_fields(fields: Iterable[tuple[str, object]]) -> None:
     width = max((len(name) for name, _ in filled), default=0)
     for name, value in filled:
         out.print(Text.assemble((f"{name:<{width}}  ", "dim"), plain(value)), soft_wrap=True)
+
+
+def show_records(rows: Sequence[Mapping[str, object]], if_none: str = "") -> None:
+    if rows:
+        show_table(list(rows[0]), (list(row.values()) for row in rows))
+    else:
+        say(if_none)

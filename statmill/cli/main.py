@@ -6,12 +6,28 @@ from typing import Annotated
 import typer
 
 from statmill import __version__
+from statmill.cli import correct, documents, series, upgrade
 from statmill.cli.console import complain, say
+from statmill.cli.doctor import doctor
 from statmill.cli.parse import parse
+from statmill.cli.run import run
+from statmill.cli.sql import sql
+from statmill.cli.status import status
+from statmill.cli.trace import trace
+from statmill.cli.ui import ui
 from statmill.model.errors import StatmillError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-app.command()(parse)
+for command in (run, parse, status, trace, sql, ui, doctor):
+    app.command()(command)
+for change in (correct.correct, correct.add):
+    app.command(context_settings=correct.TAKES_NEGATIVE_NUMBERS)(change)
+app.command("break")(correct.declare_break)
+app.command()(correct.undo)
+app.command()(documents.withdraw)
+app.add_typer(series.app, name="series")
+app.add_typer(documents.collection, name="collection")
+app.add_typer(upgrade.app, name="upgrade")
 
 
 @app.callback(invoke_without_command=True)

@@ -1,0 +1,89 @@
+"""The assets that have a partition for each document, and the job that takes a batch of them."""
+
+from collections.abc import Iterator, Sequence
+
+import dagster as dg
+
+from statmill.assets.batch_report import BatchReport, Event
+from statmill.checks.documents import document_check_specs
+from statmill.model.facts import Stage
+from statmill.partitions.documents import add_partitions, document_partitions
+from statmill.partitions.keys import Keys
+from statmill.pipeline import schemas
+from statmill.pipeline.batch import BatchRun
+from statmill.pipeline.standing import CODE_VERSIONS
+from statmill.resources.site import Site
+
+DOCUMENTS_JOB = "process_documents"
+BACKFILL_BATCH = 200
+DESCRIPTIONS = {
+    Stage.SOURCE: "The original file, kept by the hash of its content, and its type.",
+    Stage.TEXT: "Each page's visible words with boxes and fonts, its rules, its route and quality.",
+    Stage.LAYOUT: "Blocks in reading order: headings, paragraphs, lists, figures and table grids.",
+    Stage.EXTRACT: "Tables with title, unit and notes, and each cell's number, labels and period.",
+    Stage.VERIFY: "Readings with the document's own evidence, and its corrections applied.",
+}
+COLUMNS = {Stage.TEXT: schemas.PAGES, Stage.EXTRACT: schemas.TABLES, Stage.VERIFY: schemas.READINGS}
+
+
+class Batch(dg.Config):
+    documents: list[str]
+    retry: bool = False
+    """Try again what failed or was only partly read."""
+
+
+def batch_config(document_ids: Sequence[str], retry: bool = False) -> dg.RunConfig:
+    return dg.RunConfig({"batch": Batch(documents=list(document_ids), retry=retry)})
+
+
+def document_assets(keys: Keys) -> dg.AssetsDefinition:
+    @dg.multi_asset(
+        name=f"{keys.location}_documents",
+        specs=[_spec(keys, stage) for stage in Stage],
+        check_specs=document_check_specs(keys),
+        can_subset=True,
+        backfill_policy=dg.BackfillPolicy.multi_run(BACKFILL_BATCH),
+    )
+    def documents(
+        context: dg.AssetExecutionContext, site: dg.ResourceParam[Site]
+    ) -> Iterator[Event]:
+        selected = {
+            *context.selected_asset_keys,
+            *(c.asset_key for c in context.selected_asset_check_keys),
+        }
+        stages = [stage for stage in Stage if keys.stage(stage) in selected]
+        batch = BatchRun(site, context.run.run_id, context.partition_keys, retry=True)
+        yield from BatchReport(context.op_execution_context, batch, stages).run(last=stages[-1])
+
+    return documents
+
+
+@dg.op(out={})
+def batch(
+    context: dg.OpExecutionContext, config: Batch, site: dg.ResourceParam[Site]
+) -> Iterator[Event]:
+    add_partitions(context.instance, site.archive.location, config.documents)
+    yield from BatchReport(
+        context, BatchRun(site, context.run_id, config.documents, config.retry)
+    ).run()
+
+
+@dg.job(name=DOCUMENTS_JOB)
+def documents_job() -> None:
+    """Takes any set of documents through the stages that are due for them."""
+    batch()
+
+
+def _spec(keys: Keys, stage: Stage) -> dg.AssetSpec:
+    stages = list(Stage)
+    columns = [dg.TableColumn(field.name, str(field.type)) for field in COLUMNS.get(stage, ())]
+    return dg.AssetSpec(
+        keys.stage(stage),
+        deps=[keys.stage(before) for before in stages[: stages.index(stage)][-1:]],
+        description=DESCRIPTIONS[stage],
+        group_name=f"{keys.location}_documents",
+        code_version=CODE_VERSIONS[stage],
+        partitions_def=document_partitions(keys.location),
+        metadata={"dagster/column_schema": dg.TableSchema(columns)} if columns else None,
+        skippable=True,
+    )

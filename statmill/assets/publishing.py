@@ -1,0 +1,156 @@
+"""The assets of a whole site: its series, its SQL models and its release.
+
+A release is whole or is not made, so materializing any of them builds them all.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import dagster as dg
+
+from statmill.assets.discretion import discreetly
+from statmill.assets.document_metadata import series_metadata
+from statmill.checks.release import expectations_result, release_check_specs, test_results
+from statmill.dbt_like_sql.project import Model
+from statmill.dbt_like_sql.runner import BuiltModel
+from statmill.model.facts import Stage
+from statmill.model.keys import digest
+from statmill.partitions.keys import Keys
+from statmill.pipeline.release import CheckedRelease, Linked, publish
+from statmill.resources.site import Site
+
+Result = dg.MaterializeResult[Any] | dg.AssetCheckResult | dg.AssetObservation
+
+PUBLISH_JOB = "publish"
+
+
+def corrections_spec(keys: Keys) -> dg.AssetSpec:
+    return dg.AssetSpec(
+        keys.corrections,
+        description="People's decisions, kept in the ledger. A sensor carries each one downstream.",
+        group_name=f"{keys.location}_publishing",
+    )
+
+
+def publishing_assets(keys: Keys, models: Sequence[Model]) -> dg.AssetsDefinition:
+    read = {name for model in models for name in model.refs}
+    series = dg.AssetSpec(
+        keys.published_series,
+        deps=[keys.stage(Stage.VERIFY), keys.corrections],
+        description="Editions linked into series and compared with each other.",
+        group_name=f"{keys.location}_publishing",
+        skippable=True,
+    )
+    release = dg.AssetSpec(
+        keys.release,
+        deps=[keys.model(model.name) for model in models if model.name not in read],
+        description="`published/statistics.duckdb`: checked, then swapped in for the one before.",
+        group_name=f"{keys.location}_publishing",
+        kinds={"duckdb"},
+        skippable=True,
+    )
+
+    @dg.multi_asset(
+        name=f"{keys.location}_publishing",
+        specs=[series, *(_model_spec(keys, model) for model in models), release],
+        check_specs=release_check_specs(keys, models),
+        can_subset=True,
+    )
+    def publishing(
+        context: dg.AssetExecutionContext, site: dg.ResourceParam[Site]
+    ) -> Iterator[Result]:
+        for result in discreetly(site, _results(site, keys)):
+            if _is_selected(context, result):
+                yield result
+
+    return publishing
+
+
+def _model_spec(keys: Keys, model: Model) -> dg.AssetSpec:
+    sources = [keys.published_series] if model.sources else []
+    return dg.AssetSpec(
+        keys.model(model.name),
+        deps=[*map(keys.model, model.refs), *sources],
+        description=f"{model.description or model.path.name}\n\n```sql\n{model.text}\n```",
+        group_name=f"{keys.location}_{'warehouse' if model.is_built_in else 'models'}",
+        code_version=digest(model.text, length=12),
+        kinds={"sql"},
+        skippable=True,
+    )
+
+
+def _results(site: Site, keys: Keys) -> Iterator[Result]:
+    for step in publish(site):
+        match step:
+            case Linked():
+                yield _linked(keys, step)
+            case BuiltModel():
+                yield _built(keys, step)
+                yield from test_results(keys, step)
+            case CheckedRelease():
+                if not step.unmet_expectations:
+                    yield from _released(site, keys, step)
+                yield expectations_result(keys, step)
+
+
+def _is_selected(context: dg.AssetExecutionContext, result: Result) -> bool:
+    if isinstance(result, dg.AssetCheckResult):
+        selected = context.selected_asset_check_keys
+        return (result.asset_key, result.check_name) in {(c.asset_key, c.name) for c in selected}
+    return (
+        isinstance(result, dg.AssetObservation) or result.asset_key in context.selected_asset_keys
+    )
+
+
+def _linked(keys: Keys, linked: Linked) -> Result:
+    return dg.MaterializeResult(
+        asset_key=keys.published_series,
+        data_version=dg.DataVersion(digest([row.output for row in linked.collections])),
+        metadata={
+            "collections": len(linked.collections),
+            "collections linked again": len(linked.relinked),
+            "editions": sum(len(row.editions) for row in linked.collections),
+            "series": sum(row.series for row in linked.collections),
+        },
+    )
+
+
+def _built(keys: Keys, built: BuiltModel) -> Result:
+    def upstream(table: str) -> dg.AssetKey:
+        return keys.model(table) if table in built.model.refs else keys.published_series
+
+    columns = [dg.TableColumn(c.name, c.type, c.description) for c in built.columns]
+    lineage = {
+        column.name: list(
+            {dg.TableColumnDep(upstream(table), name) for table, name in column.origins}
+        )
+        for column in built.columns
+    }
+    return dg.MaterializeResult(
+        asset_key=keys.model(built.model.name),
+        metadata={
+            "dagster/column_schema": dg.TableSchema(columns),
+            "dagster/column_lineage": dg.TableColumnLineage(lineage),
+            **({} if built.rows is None else {"dagster/row_count": built.rows}),
+            "seconds": round(built.seconds, 3),
+        },
+    )
+
+
+def _released(site: Site, keys: Keys, checked: CheckedRelease) -> Iterator[Result]:
+    release = checked.release
+    queue = f"{site.settings.ui.pages_link}/{keys.location}/review"
+    yield dg.MaterializeResult(
+        asset_key=keys.release,
+        data_version=dg.DataVersion(release.key),
+        metadata={
+            "release": release.release,
+            "cause": release.cause,
+            **checked.counts,
+            "review": dg.MetadataValue.url(queue),
+        },
+    )
+    for document_id, metadata in series_metadata(site, checked.fresh_documents).items():
+        yield dg.AssetObservation(
+            keys.stage(Stage.VERIFY), partition=document_id, metadata=metadata
+        )

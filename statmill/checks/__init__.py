@@ -1,0 +1,1 @@
+"""The pipeline's gates and the models' tests, as Dagster asset checks."""

@@ -1,0 +1,155 @@
+"""`statmill series`: looking at series, and deciding what linking left open."""
+
+from typing import Annotated
+
+import typer
+
+from statmill.cli.console import say, show_fields, show_records
+from statmill.cli.options import (
+    ArchiveOption,
+    AuthorOption,
+    RestrictedOption,
+    author_or_user,
+    open_site,
+    release_changes,
+)
+from statmill.model.errors import UsageError
+
+app = typer.Typer(no_args_is_help=True, help="List, show, merge, split and rename series.")
+
+SeriesId = Annotated[str, typer.Argument(metavar="SERIES_ID")]
+
+MATCHING = """
+    SELECT series_id, name, frequency, min(period) AS first, max(period) AS last,
+           count(period) AS periods
+    FROM series LEFT JOIN observations USING (series_id)
+    WHERE collection = coalesce($collection, collection)
+      AND NOT list_contains([
+          contains(lower(strip_accents(concat_ws(' ', name, table_title, collection))),
+                   lower(strip_accents(word)))
+          FOR word IN $words::VARCHAR[]], false)
+    GROUP BY ALL ORDER BY name, series_id LIMIT $limit"""
+OFFERS = """
+    SELECT o.series_id, a.name, o.other_id, b.name AS other_name, o.reason
+    FROM link_offers o JOIN series a USING (series_id) JOIN series b ON b.series_id = o.other_id
+    WHERE a.collection = coalesce($collection, a.collection) ORDER BY ALL LIMIT $limit"""
+OBSERVATIONS = """
+    SELECT period, value, state || if(pending_review, ', newer in review', '') AS state,
+           file_name, page, value_id
+    FROM data WHERE series_id = $id ORDER BY period"""
+VINTAGES = """
+    SELECT period, v.edition_date, value, state, file_name, value_id
+    FROM vintages v JOIN documents USING (document_id)
+    WHERE series_id = $id ORDER BY period, recency DESC"""
+
+
+@app.command("list")
+def list_series(
+    words: Annotated[list[str] | None, typer.Argument(help="Words that must all occur.")] = None,
+    collection: Annotated[str | None, typer.Option(metavar="NAME")] = None,
+    offers: Annotated[bool, typer.Option("--offers", help="List the doubtful links.")] = False,
+    limit: Annotated[int, typer.Option(min=1)] = 200,
+    archive: ArchiveOption = None,
+    restricted: RestrictedOption = False,
+) -> None:
+    """List series, or the links that wait for a decision."""
+    from statmill.resources.warehouse import read_warehouse, records
+
+    parameters: dict[str, object] = {"collection": collection, "limit": limit + 1}
+    if not offers:
+        parameters["words"] = " ".join(words or ()).split()
+    with (
+        open_site(archive, restricted) as site,
+        read_warehouse(site.archive.warehouse) as warehouse,
+    ):
+        rows = records(warehouse, OFFERS if offers else MATCHING, parameters)
+    show_records(rows[:limit], "No links wait for a decision." if offers else "No series matches.")
+    if rows[limit:]:
+        say(f"These are the first {limit}. Add words, or raise --limit.")
+
+
+@app.command()
+def show(
+    series_id: SeriesId,
+    vintages: Annotated[
+        bool, typer.Option("--vintages", help="Show every edition's values.")
+    ] = False,
+    archive: ArchiveOption = None,
+    restricted: RestrictedOption = False,
+) -> None:
+    """Show a series and its values."""
+    from statmill.pipeline.series_decisions import find_series
+    from statmill.resources.warehouse import read_warehouse, records
+
+    with (
+        open_site(archive, restricted) as site,
+        read_warehouse(site.archive.warehouse) as warehouse,
+    ):
+        series = find_series(site, series_id)
+        rows = records(
+            warehouse, VINTAGES if vintages else OBSERVATIONS, {"id": series["series_id"]}
+        )
+    show_fields(series.items())
+    say()
+    show_records(rows, "All its values wait for review.")
+
+
+@app.command()
+def merge(
+    series_ids: Annotated[list[str], typer.Argument(metavar="SERIES_ID...")],
+    author: AuthorOption = None,
+    archive: ArchiveOption = None,
+    restricted: RestrictedOption = False,
+) -> None:
+    """Make one series of several. The oldest id survives, and the others become its aliases."""
+    from statmill.pipeline.series_decisions import find_series, merge_series
+
+    with open_site(archive, restricted) as site:
+        merge_series(site, series_ids, author_or_user(author))
+        release_changes(site)
+        say("Merged into {series_id}: {name}".format(**find_series(site, series_ids[0])))
+
+
+@app.command()
+def split(
+    series_id: SeriesId,
+    documents: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[DOCUMENT]...", help="The editions that leave it, by id or name."),
+    ] = None,
+    apart_from: Annotated[
+        str | None, typer.Option(metavar="SERIES_ID", help="Decline the offered link to this one.")
+    ] = None,
+    author: AuthorOption = None,
+    archive: ArchiveOption = None,
+    restricted: RestrictedOption = False,
+) -> None:
+    """Move some editions' values into a series of their own. The id stays with the earliest."""
+    from statmill.pipeline.series_decisions import keep_apart, split_series
+    from statmill.pipeline.standing import find_documents
+
+    if bool(documents) == bool(apart_from):
+        raise UsageError("Name either the documents that leave the series, or --apart-from.")
+    with open_site(archive, restricted) as site:
+        if apart_from:
+            keep_apart(site, series_id, apart_from, author_or_user(author))
+        else:
+            leaving = [document.document_id for document in find_documents(site, documents or ())]
+            split_series(site, series_id, leaving, author_or_user(author))
+        release_changes(site)
+
+
+@app.command()
+def rename(
+    series_id: SeriesId,
+    name: str,
+    author: AuthorOption = None,
+    archive: ArchiveOption = None,
+    restricted: RestrictedOption = False,
+) -> None:
+    """Give a series a name of your own."""
+    from statmill.pipeline.series_decisions import rename_series
+
+    with open_site(archive, restricted) as site:
+        rename_series(site, series_id, name, author_or_user(author))
+        release_changes(site)

@@ -1,0 +1,105 @@
+"""`statmill status`: what an archive holds, and what needs attention."""
+
+import json
+from collections import Counter
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from statmill.cli.console import say, show_fields, show_table
+from statmill.cli.options import ArchiveOption, JsonOption, RestrictedOption, open_site
+
+if TYPE_CHECKING:
+    from statmill.resources.site import Site
+
+PROBLEMS_SHOWN = 20
+
+
+def status(
+    archive: ArchiveOption = None,
+    as_json: JsonOption = False,
+    every: Annotated[bool, typer.Option("--all", help="List every document.")] = False,
+    restricted: RestrictedOption = False,
+) -> None:
+    """Show the latest release, the documents by status, and what is wrong with any."""
+    with open_site(archive, restricted) as site:
+        report = _report(site)
+    if as_json:
+        print(json.dumps(report, indent=2, default=str))
+        return
+    documents, release = report["documents"], report["release"]
+    show_fields(
+        [
+            ("Archive", report["archive"]),
+            (
+                "Release",
+                "{release} of {published_at} UTC ({cause})".format(**release)
+                if release
+                else "none yet",
+            ),
+            ("Due", "a release: statmill run" if report["release_due"] else ""),
+            ("Not released", report["release_problem"]),
+            ("Documents", _tally(report["statuses"]) or "none"),
+            (
+                "Collections",
+                ", ".join(f"{name} ({n:,})" for name, n in report["collections"].items()),
+            ),
+            ("Values", _tally(report["values"])),
+            ("Series", f"{report['series']:,}"),
+        ]
+    )
+    if every:
+        columns = ["document_id", "file_name", "collection", "edition_date", "pages", "status"]
+        say()
+        show_table(columns, ([document[name] for name in columns] for document in documents))
+    problems = [document["problem"] for document in documents if document["problem"]]
+    if problems:
+        say()
+    for problem in problems if every else problems[:PROBLEMS_SHOWN]:
+        say(problem, style="yellow")
+    if not every and problems[PROBLEMS_SHOWN:]:
+        say(f"… and {len(problems) - PROBLEMS_SHOWN:,} more. See: statmill status --all")
+
+
+def _report(site: "Site") -> dict[str, Any]:
+    from statmill.cli.summary import published_counts
+    from statmill.pipeline.release import last_failure, release_key
+    from statmill.pipeline.standing import load_standings
+    from statmill.resources.ledger.rows import Release
+
+    documents = [
+        {
+            "document_id": standing.document.document_id,
+            "file_name": standing.document.file_name,
+            "collection": standing.document.collection,
+            "edition_date": standing.facts.edition_date,
+            "pages": standing.facts.pages,
+            "status": standing.status.value,
+            "next_stage": next((step.stage.value for step in standing.due()), None),
+            "cause": standing.cause or None,
+            "problem": standing.problem or None,
+        }
+        for standing in load_standings(site)
+    ]
+    release, due = site.ledger.last(Release), release_key(site)
+    values, series = published_counts(site) if site.archive.warehouse.exists() else ({}, 0)
+    return {
+        "archive": site.archive.folder,
+        "release": release
+        and {
+            "release": release.release,
+            "published_at": release.created_at.replace(microsecond=0),
+            "cause": release.cause,
+        },
+        "release_due": bool(due),
+        "release_problem": last_failure(site, due) or None,
+        "statuses": Counter(document["status"] for document in documents),
+        "collections": Counter(document["collection"] for document in documents),
+        "values": values,
+        "series": series,
+        "documents": documents,
+    }
+
+
+def _tally(counts: dict[str, int]) -> str:
+    return ", ".join(f"{count:,} {name}" for name, count in counts.items())

@@ -1,0 +1,78 @@
+"""`statmill trace`: where a number came from."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from statmill.cli.console import plain, say, show_fields, show_records
+from statmill.cli.options import ArchiveOption, JsonOption, RestrictedOption, open_site
+
+VINTAGES = """
+    SELECT vintages.edition_date, file_name, value, state, value_id
+    FROM vintages JOIN documents USING (document_id)
+    WHERE series_id = $series AND period = $period ORDER BY recency"""
+CORRECTIONS = """
+    SELECT correction_id, field, old_text, new_text, reason, author, release
+    FROM corrections WHERE value_id = $id"""
+
+
+def trace(
+    value_id: Annotated[str, typer.Argument(metavar="VALUE_ID")],
+    archive: ArchiveOption = None,
+    png: Annotated[
+        Path | None, typer.Option(metavar="OUT.png", help="Save its spot on the page.")
+    ] = None,
+    as_json: JsonOption = False,
+    restricted: RestrictedOption = False,
+) -> None:
+    """Show a value's file, page, labels, evidence, vintages and corrections."""
+    from statmill.pipeline.provenance import box_of, crop, find_reading
+    from statmill.resources.warehouse import read_warehouse, records
+
+    with open_site(archive, restricted) as site:
+        reading = find_reading(site, value_id)
+        place = {"series": reading.get("series_id"), "period": reading["period"]}
+        with read_warehouse(site.archive.warehouse) as warehouse:
+            history = {
+                "vintages": records(warehouse, VINTAGES, place),
+                "corrections": records(warehouse, CORRECTIONS, {"id": value_id}),
+            }
+        if png:
+            png.parent.mkdir(parents=True, exist_ok=True)
+            png.write_bytes(crop(site, reading))
+    if as_json:
+        print(json.dumps(reading | history, indent=2, default=str))
+        return
+    box = box_of(reading)
+    scale = f"× 10^{reading['unit_mult']}" if reading["unit_mult"] else None
+    show_fields(
+        [
+            ("Value", _joined(reading["value"], reading["qualifier"], scale, reading["unit"])),
+            ("Printed", reading["text"]),
+            ("Period", reading["period"]),
+            ("Row", reading["row_label"]),
+            ("Column", reading["column_label"]),
+            ("Table", reading["table_title"]),
+            ("Notes", reading["notes"]),
+            ("Series", _joined(reading.get("series_id"), reading.get("series_name"))),
+            ("State", "no longer published" if reading.get("retired") else reading["state"]),
+            ("Evidence", reading["evidence"]),
+            ("Suggestion", reading["suggestion"]),
+            ("File", reading["file_name"]),
+            ("Page", reading["page"]),
+            ("Box", box and f"{box.x0:.4f}, {box.y0:.4f} to {box.x1:.4f}, {box.y1:.4f}"),
+            ("Cell", reading["cell_ref"]),
+            ("Read by", f"{reading['parser']} {reading['parser_version']} at {reading['site']}"),
+            ("Picture", png),
+        ]
+    )
+    for name, rows in history.items():
+        if rows:
+            say(f"\n{name.capitalize()}", style="bold")
+            show_records(rows)
+
+
+def _joined(*parts: object) -> str:
+    return " ".join(filter(None, map(plain, parts)))

@@ -1,0 +1,72 @@
+"""The one factory from which both sites, the command line and the tests get the real graph."""
+
+import warnings
+from collections.abc import Iterator
+
+import dagster as dg
+
+from statmill.archive import CLOUD, ONPREM, Archive, find_archive
+from statmill.assets.documents import document_assets, documents_job
+from statmill.assets.publishing import PUBLISH_JOB, corrections_spec, publishing_assets
+from statmill.dbt_like_sql.project import load_models
+from statmill.model.errors import UsageError
+from statmill.partitions.keys import Keys
+from statmill.resources.site import Site
+from statmill.sensors import changes, inbox
+from statmill.settings import Sensors, load_settings
+
+# Dagster warns of its own use of beta parameters when it resolves a sensor's job.
+warnings.filterwarnings("ignore", category=dg.BetaWarning)
+
+UPGRADE_INTERVAL = 4
+"""Looking for upgrades starts a process, so it is done only at every fourth interval."""
+
+
+def site_definitions(restricted: bool) -> dg.Definitions:
+    """A code location. It loads without an archive too, and then has no steward's models."""
+
+    @dg.resource
+    def site() -> Iterator[Site]:
+        with Site(find_archive(restricted=restricted)) as opened:
+            yield opened
+
+    try:
+        archive = find_archive(restricted=restricted)
+    except UsageError:
+        archive = None
+    return build_definitions(ONPREM if restricted else CLOUD, archive, site)
+
+
+def build_definitions(
+    location: str, archive: Archive | None, site: dg.ResourceDefinition
+) -> dg.Definitions:
+    keys = Keys(location)
+    publishing = publishing_assets(keys, load_models(archive.models if archive else None))
+    publish_job = dg.define_asset_job(
+        PUBLISH_JOB, [publishing], description="Links editions, builds the models and releases."
+    )
+    timing = (
+        load_settings(archive.settings_file, archive.restricted).sensors if archive else Sensors()
+    )
+    sensors = [
+        dg.sensor(
+            job=job,
+            description=function.__doc__,
+            minimum_interval_seconds=timing.interval_seconds * intervals,
+            default_status=dg.DefaultSensorStatus.RUNNING,
+        )(function)
+        for function, job, intervals in (
+            (inbox.inbox, documents_job, 1),
+            (changes.corrections, documents_job, 1),
+            (changes.parser_version, documents_job, UPGRADE_INTERVAL),
+            (changes.release, publish_job, 1),
+        )
+    ]
+    return dg.Definitions(
+        assets=[document_assets(keys), corrections_spec(keys), publishing],
+        jobs=[documents_job, publish_job],
+        sensors=sensors,
+        resources={"site": site},
+        # The parser pool is the parallelism. A process for each step would only add start-up.
+        executor=dg.in_process_executor,
+    )

@@ -1,0 +1,1 @@
+"""Sensors. Each asks the ledger what is due, and starts a run for it."""

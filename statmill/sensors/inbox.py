@@ -1,0 +1,46 @@
+"""Picking up new files once they are whole."""
+
+import json
+import time
+
+import dagster as dg
+
+from statmill.assets.discretion import discreetly
+from statmill.model.keys import digest
+from statmill.pipeline.ingest import ingest, unseen
+from statmill.pipeline.standing import load_standings, work_of
+from statmill.resources.site import Site
+from statmill.sensors.requests import Answer, is_running, request_batches
+from statmill.sources import find_files
+
+INGEST_SECONDS = 20
+"""Dagster gives a tick a minute. Files that do not fit wait for the next one."""
+
+
+def inbox(context: dg.SensorEvaluationContext, site: dg.ResourceParam[Site]) -> Answer:
+    """Takes in the files of `inbox/` that have stopped changing, and starts their batches."""
+    if is_running(context, site):
+        return dg.SkipReason("A batch is running.")
+    started = time.time()
+    files = unseen(site, find_files([site.archive.inbox])) if site.archive.inbox.is_dir() else []
+    # Copying may keep a file's old times, so only watching it tells. The cursor holds no names.
+    marks = {digest(file.public_location, file.stamp): file for file in files}
+    earlier: dict[str, float] = json.loads(context.cursor or "{}")
+    context.update_cursor(json.dumps({mark: earlier.get(mark, started) for mark in marks}))
+    deadline = started - site.settings.sensors.settle_seconds
+    settled = [file for mark, file in marks.items() if earlier.get(mark, started) < deadline]
+
+    arrived = set()
+    for document in discreetly(site, ingest(site, settled)):
+        arrived.add(document.document_id)
+        if time.time() > started + INGEST_SECONDS:
+            break
+    due = [
+        standing
+        for standing in load_standings(site)
+        if (standing.has_work() and not standing.promoted)
+        or (standing.document.cause and standing.document.document_id in arrived)
+    ]
+    if not due and len(files) > len(settled):
+        return dg.SkipReason(f"{len(files) - len(settled)} files may still be being copied.")
+    return request_batches(site, work_of(due))
