@@ -13,6 +13,10 @@ class Edition(Struct, frozen=True, gc=False):
     document_id: str
     file_name: str
     date: date | None
+    superseded: bool = False
+    """Whether another edition of its date is set to replace it. Linking sets this."""
+    original: str = ""
+    """The first edition that printed exactly its numbers, perhaps itself. Linking sets this."""
 
 
 class Point(Struct, frozen=True, gc=False):
@@ -24,6 +28,16 @@ class Point(Struct, frozen=True, gc=False):
     value: float | None
     """On the scale of its series."""
     state: State
+    decimals: int = 0
+    """Of its last printed digit, on the scale of its series; -3 if that digit is thousands."""
+    unit_mult: int = 0
+    """The scale on which it was printed."""
+    reviewed: bool = False
+    """Whether a person gave it its state."""
+    unproven: bool = False
+    """Whether it is flagged only because nothing confirms what was read from pixels."""
+    doubt: str = ""
+    """What linking saw that puts its place in doubt."""
 
 
 class Series(Struct, frozen=True, gc=False):

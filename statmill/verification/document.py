@@ -1,23 +1,115 @@
 """Give each reading of a document the state that the document's own evidence supports."""
 
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+
 from msgspec.structs import replace
 
+from statmill.lexicon import Lexicon, load_lexicon
 from statmill.model.origin import Origin
-from statmill.model.reading import Extraction, Reading, State
+from statmill.model.reading import Extraction, Reading, State, TableRecord
+from statmill.verification.arithmetic import check_arithmetic
+
+UNCONFIRMED_ORIGINS = {
+    Origin.PIXELS: "read from pixels, and nothing confirms it",
+    Origin.UNSOUND: "read from a font with an unsound character map, and nothing confirms it",
+}
+"""Why a reading is flagged when nothing speaks against it. Another edition can still lift this."""
+
+_PERSONS_STATES = (State.CONFIRMED, State.CORRECTED, State.REJECTED)
 
 
 def verify_document(extraction: Extraction, lexicon: str = "") -> Extraction:
-    tables = (replace(t, readings=tuple(map(_judge, t.readings))) for t in extraction.tables)
+    """Set the state, evidence and suggestion of each reading, and each table's broken relations.
+
+    A reading that comes in confirmed, corrected or rejected has a person's word, and keeps it.
+    """
+    words = load_lexicon(lexicon)
+    tables = [t for parts in _whole_tables(extraction.tables) for t in _verify_table(parts, words)]
     return replace(extraction, tables=tuple(tables))
 
 
-def _judge(reading: Reading) -> Reading:
+def _whole_tables(tables: Sequence[TableRecord]) -> Iterator[list[TableRecord]]:
+    """Tables with their continuations, since a total may stand pages away from its parts."""
+    parts: list[TableRecord] = []
+    for table in tables:
+        if parts and not _continues(parts[-1], table):
+            yield parts
+            parts = []
+        parts.append(table)
+    if parts:
+        yield parts
+
+
+def _continues(first: TableRecord, second: TableRecord) -> bool:
+    if second.page != first.page + 1 or second.series_title != first.series_title:
+        return False
+    rows, later_rows = ({r.row_label for r in table.readings} for table in (first, second))
+    if 2 * len(rows & later_rows) > len(later_rows):
+        return False
+    columns, later = ({(r.col, r.column_label) for r in t.readings} for t in (first, second))
+    return columns <= later or later <= columns
+
+
+def _verify_table(parts: Sequence[TableRecord], lexicon: Lexicon) -> Iterator[TableRecord]:
+    readings: list[Reading] = []
+    rows: list[int] = []
+    ends = []
+    for part in parts:
+        first_row = max(rows, default=-1) + 1
+        counted = [r for r in part.readings if r.state is not State.REJECTED]
+        readings += (
+            replace(r, reviewed=True) if r.state in _PERSONS_STATES else r for r in counted
+        )
+        rows += (first_row + reading.row for reading in counted)
+        ends.append(len(readings))
+    if not readings:
+        yield from parts
+        return
+    found = check_arithmetic(readings, rows, lexicon)
+    for cells, period, reason in found.redatings:
+        for at in cells:
+            if not readings[at].reviewed:
+                readings[at] = replace(_noted(readings[at], reason), period=period)
+    for_review = [*found.open_breaks, *((r.reason, r.cells) for r in found.redatings if r.cells)]
+    notes = {cell: description for description, cells in found.open_breaks for cell in cells}
+    judged = (
+        _judge(reading, found.confirmations[at], found.faults.get(at), notes.get(at, ""))
+        for at, reading in enumerate(readings)
+    )
+    for part, start, end in zip(parts, [0, *ends], ends, strict=False):
+        yield replace(
+            part,
+            readings=tuple(r if r.state is State.REJECTED else next(judged) for r in part.readings),
+            broken_relations=tuple(
+                description for description, cells in for_review if start <= cells[0] < end
+            ),
+        )
+
+
+def _judge(
+    reading: Reading, confirmation: str, fault: tuple[str, Decimal] | None, open_break: str
+) -> Reading:
     if reading.state is not State.UNCONFIRMED:
         return reading
+    if fault:
+        reason, suggestion = fault
+        evidence = "; ".join(filter(None, (reading.doubt, f"breaks a total: {reason}")))
+        return replace(reading, state=State.FLAGGED, evidence=evidence, suggestion=suggestion)
     if reading.doubt:
         return replace(reading, state=State.FLAGGED, evidence=reading.doubt)
+    if confirmation:
+        return replace(reading, state=State.CONFIRMED, evidence=confirmation)
+    note = open_break and f"part of a total that fails: {open_break}"
+    if reading.origin in UNCONFIRMED_ORIGINS:
+        evidence = "; ".join(filter(None, (UNCONFIRMED_ORIGINS[reading.origin], note)))
+        return replace(reading, state=State.FLAGGED, evidence=evidence)
+    if note:
+        reading = replace(_noted(reading, note), evidence=note)
     if reading.origin is Origin.AGREED:
-        return replace(reading, state=State.CONFIRMED, evidence="two OCR engines agree")
-    if reading.origin is not Origin.DIGITAL:
-        return replace(reading, state=State.FLAGGED, evidence="nothing confirms this reading")
+        return replace(reading, state=State.CONFIRMED, evidence="a second OCR engine agrees")
     return reading
+
+
+def _noted(reading: Reading, note: str) -> Reading:
+    return replace(reading, notes="; ".join(filter(None, (reading.notes, note))))

@@ -1,0 +1,253 @@
+"""Match the rows and columns of two printings of a table."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice, product
+from statistics import median
+from typing import NamedTuple
+
+from statmill.model.reading import PATH_SEPARATOR
+from statmill.series.agreement import Agreement, Fit, judge_values, shared_values, step_between
+from statmill.series.by_values import same_kind
+from statmill.series.clusters import Clusters
+from statmill.series.strands import Label
+from statmill.series.threads import Appearance, Thread
+from statmill.series.thresholds import LIMITS
+from statmill.series.wording import Comparison, Likeness, Wording
+
+_ITEM_NUMBER = re.compile(r"\(?(\d+(\.\d+)*|[A-Za-z]|[IVXivx]+(?=[.)]))[.)]?\s+(?=[^\W\d]\D{2})")
+
+
+class Match(NamedTuple):
+    """An old line that may be a new one."""
+
+    old: Label
+    new: Label
+    likeness: Likeness = Likeness.SAME
+    agreement: Agreement = Agreement(Fit.UNKNOWN, 0.0)
+    sure: bool = True
+
+
+@dataclass
+class _Axis:
+    """The rows, or the columns, of both printings."""
+
+    old: dict[Label, str]
+    new: dict[Label, str]
+    are_rows: bool
+    matches: list[Match]
+
+    def unmatched(self) -> tuple[list[Label], list[Label]]:
+        old, new = {m.old for m in self.matches}, {m.new for m in self.matches}
+        return [x for x in self.old if x not in old], [x for x in self.new if x not in new]
+
+    def slots(self) -> list[tuple[Label, Label]]:
+        """The pairs of lines that are alone in one gap between matched lines."""
+        gaps: dict[Label | None, tuple[list[Label], list[Label]]] = defaultdict(lambda: ([], []))
+        for side, lines in enumerate((self.old, self.new)):
+            matched, anchor = {match[side]: match.new for match in self.matches}, None
+            for line in lines:
+                if line in matched:
+                    anchor = matched[line]
+                else:
+                    gaps[anchor][side].append(line)
+        even = (zip(old, new, strict=True) for old, new in gaps.values() if len(old) == len(new))
+        return [pair for pairs in even for pair in pairs]
+
+
+class Alignment:
+    def __init__(
+        self, old: Appearance, new: Appearance, clusters: Clusters, wording: Wording
+    ) -> None:
+        self._old, self._new, self._editions = old.panel, new.panel, (old.edition, new.edition)
+        self._clusters, self._wording = clusters, wording
+        self._rows = self._plain_matches(self._old.rows, self._new.rows, are_rows=True)
+        self._columns = self._plain_matches(self._old.columns, self._new.columns, are_rows=False)
+        # Each axis is judged by its values in the matched lines of the other.
+        for axis, across in 2 * [(self._columns, self._rows), (self._rows, self._columns)]:
+            axis.matches = [match for match in axis.matches if match.sure]
+            axis.matches += _choose(self._candidates(axis, across))
+
+    def cells(self) -> Iterator[tuple[Match, Match, Thread, Thread]]:
+        """Each old thread that stands where a new one does, with the row and the column."""
+        rows, columns = ({m.new: m for m in axis.matches} for axis in (self._rows, self._columns))
+        for row, column in self._new.cells:
+            if row in rows and column in columns:
+                for old, new in self._threads(rows[row], columns[column]):
+                    yield rows[row], columns[column], old, new
+
+    def step(self, old: Thread, new: Thread) -> float | None:
+        return step_between(old.points_of(self._editions[0]), new.points_of(self._editions[1]))
+
+    def _plain_matches(self, old: dict[Label, str], new: dict[Label, str], are_rows: bool) -> _Axis:
+        """Lines with the same label, the same label under another number, or the same values."""
+        axis = _Axis(old, new, are_rows, [Match(line, line) for line in new if line in old])
+        old_lines, new_lines = axis.unmatched()
+        before, after = _without_numbers(old), _without_numbers(new)
+        renumbered = {self._wording.key(before[x]): x for x in old_lines if x in before}
+        for line in new_lines:
+            if line in after and (earlier := renumbered.pop(self._wording.key(after[line]), None)):
+                axis.matches.append(Match(earlier, line))
+        old_left, new_left = map(set, axis.unmatched())
+        votes = Counter(
+            (a.place.row, b.place.row) if are_rows else (a.place.column, b.place.column)
+            for a, b in self._linked
+        )
+        for (a, b), _ in votes.most_common():
+            if a in old_left and b in new_left:
+                axis.matches.append(Match(a, b, agreement=Agreement(Fit.EQUAL, 0.0)))
+                old_left.remove(a)
+                new_left.remove(b)
+        return axis
+
+    @cached_property
+    def _linked(self) -> list[tuple[Thread, Thread]]:
+        """The threads of the two printings that are already one series."""
+        old = {self._clusters[thread]: thread for thread in self._old.threads}
+        return [(old[c], t) for t in self._new.threads if (c := self._clusters[t]) in old]
+
+    def _candidates(self, axis: _Axis, across: _Axis) -> Iterator[Match]:
+        old_lines, new_lines = axis.unmatched()
+        if not old_lines or not new_lines:
+            return
+        crossing = [match for match in across.matches if match.sure]
+        crossing = crossing[:: len(crossing) // LIMITS.crossing_lines + 1]
+        drifts, noise = self._drifts(axis, crossing)
+        slots = dict.fromkeys(axis.slots())
+        old_leaves, new_leaves = self._leaves(axis.old), self._leaves(axis.new)
+        titles = self._old.title, self._new.title
+        for old, new in slots | dict.fromkeys(self._related(axis, old_lines, new_lines)):
+            words = self._wording.compare_labels(axis.old[old], axis.new[new], titles)
+            crossed = [self._crossed(axis, Match(old, new), line) for line in crossing]
+            steps = [
+                step - drift
+                for pairs, drift in zip(crossed, drifts, strict=True)
+                for pair in pairs
+                if (step := self.step(*pair)) is not None
+            ]
+            shared = shared_values([pair for pairs in crossed for pair in pairs])
+            agreement = judge_values(shared, steps, noise)
+            moved = axis.are_rows and old in old_leaves and old_leaves[old] == new_leaves.get(new)
+            sure = _verdict(words, agreement.fit, (old, new) in slots, moved)
+            if sure is not None:
+                yield Match(old, new, words.likeness, agreement, sure)
+
+    def _related(
+        self, axis: _Axis, old_lines: list[Label], new_lines: list[Label]
+    ) -> Iterable[tuple[Label, Label]]:
+        """The pairs worth comparing: all if they are few, else those that share a rare word."""
+        if len(old_lines) * len(new_lines) <= LIMITS.all_pairs:
+            return product(old_lines, new_lines)
+        by_stem = defaultdict(list)
+        for line in old_lines:
+            for stem in self._wording.words(axis.old[line]).stems:
+                by_stem[stem].append(line)
+        pairs = []
+        for line in new_lines:
+            groups = sorted(by_stem[stem] for stem in self._wording.words(axis.new[line]).stems)
+            hits = Counter(
+                old for group in groups if len(group) <= LIMITS.all_pairs for old in group
+            )
+            pairs += [(old, line) for old, _ in hits.most_common(LIMITS.candidates)]
+        return pairs
+
+    def _drifts(self, axis: _Axis, crossing: list[Match]) -> tuple[list[float], float | None]:
+        """How the matched lines moved in each crossing line, and how far one strays from that."""
+        drifts, strays = [], []
+        for line in crossing:
+            crossed = (
+                self._crossed(axis, m, line) for m in islice(axis.matches, LIMITS.crossing_lines)
+            )
+            moves = (self.step(*pair) for pairs in crossed for pair in pairs)
+            steps = [step for step in moves if step is not None]
+            drifts.append(median(steps) if steps else 0.0)
+            if len(steps) > LIMITS.candidates:
+                strays += [abs(step - drifts[-1]) for step in steps]
+        return drifts, median(strays) if strays else None
+
+    def _leaves(self, labels: Mapping[Label, str]) -> dict[Label, str]:
+        """The last level of each label, where no other ends in it."""
+        key = self._wording.key
+        leaves = {line: key(text.rpartition(PATH_SEPARATOR)[2]) for line, text in labels.items()}
+        counts = Counter(leaves.values())
+        return {line: leaf for line, leaf in leaves.items() if counts[leaf] == 1}
+
+    def _crossed(self, axis: _Axis, line: Match, across: Match) -> list[tuple[Thread, Thread]]:
+        return self._threads(line, across) if axis.are_rows else self._threads(across, line)
+
+    def _threads(self, row: Match, column: Match) -> list[tuple[Thread, Thread]]:
+        old = self._old.cells.get((row.old, column.old), ())
+        new = self._new.cells.get((row.new, column.new), ())
+        return [(a, b) for a in old for b in new if same_kind(a, b)]
+
+
+def _verdict(words: Comparison, fit: Fit, same_slot: bool, moved: bool) -> bool | None:
+    """True to link two lines, False to offer the link, and None to leave them apart.
+
+    `moved` says that a row has kept its own label under another parent.
+    """
+    if fit is Fit.EQUAL:
+        return True
+    if fit is Fit.CONTRARY or words.likeness is Likeness.OPPOSED:
+        return False if words.likeness is Likeness.SAME else None
+    if words.likeness is Likeness.SAME:
+        return True
+    if words.likeness is Likeness.EXTENDED and words.overlap:
+        return fit >= Fit.PLAUSIBLE or (fit is Fit.UNKNOWN and same_slot)
+    if fit < Fit.PLAUSIBLE or not (same_slot or words.likeness >= Likeness.REWORDED):
+        return None
+    if words.likeness is Likeness.EXTENDED:
+        return same_slot or fit is Fit.REVISED
+    return (fit is Fit.REVISED and (same_slot or moved)) or (fit is Fit.CLOSE and moved)
+
+
+def _choose(candidates: Iterable[Match]) -> Iterator[Match]:
+    """The best match for each line. One that has a rival as good is only offered."""
+    ranked = sorted(candidates, key=_rank)
+    by_line: dict[tuple[int, Label], list[Match]] = defaultdict(list)
+    for match in ranked:
+        by_line[0, match.old].append(match)
+        by_line[1, match.new].append(match)
+    old: set[Label] = set()
+    new: set[Label] = set()
+    for match in ranked:
+        if match.old in old or match.new in new:
+            continue
+        rivalled = any(
+            rival is not match
+            and rival.old not in old
+            and rival.new not in new
+            and _rank(rival)[:-1] == _rank(match)[:-1]
+            and rival.agreement.distance <= 2 * match.agreement.distance
+            for rival in (*by_line[0, match.old], *by_line[1, match.new])
+        )
+        old.add(match.old)
+        new.add(match.new)
+        yield match._replace(sure=match.sure and not rivalled)
+
+
+def _rank(match: Match) -> tuple[bool, bool, int, int, float]:
+    fit, distance = match.agreement
+    return not match.sure, fit is not Fit.EQUAL, -match.likeness, -fit, distance
+
+
+def _without_numbers(labels: Mapping[Label, str]) -> dict[Label, str]:
+    """The labels without their item numbers, where most have one and what is left is distinct."""
+    bare = {
+        line: PATH_SEPARATOR.join(_strip_number(level) for level in text.split(PATH_SEPARATOR))
+        for line, text in labels.items()
+    }
+    if 2 * sum(bare[line] != text for line, text in labels.items()) < len(labels):
+        bare = dict(labels)
+    counts = Counter(bare.values())
+    return {line: text for line, text in bare.items() if counts[text] == 1}
+
+
+def _strip_number(label: str) -> str:
+    number = _ITEM_NUMBER.match(label)
+    return (
+        label[number.end() :] if number and not re.search(r"\d", label[number.end() :]) else label
+    )

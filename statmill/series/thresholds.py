@@ -1,0 +1,66 @@
+"""Every threshold of linking."""
+
+from msgspec import Struct
+
+
+class Thresholds(Struct, frozen=True):
+    stem_letters: int = 5
+    """Letters. Two words that share so many at the start can be forms of one."""
+    stem_share: float = 0.75
+    """Of the shorter word. Above `Austria` and `Australia`, below `ingreso` and `ingresado`."""
+    typo_likeness: float = 0.88
+    """The share of letters in common from which a word is a misspelling of another."""
+    swapped_words: int = 2
+    """Words. Titles that differ in no more may be one table for two places or groups."""
+    title_overlap: float = 0.3
+    """The share of words in common from which a rewritten title is still on the same subject."""
+    same_table_rows: float = 0.3
+    """The share of rows and of columns in common below which a title names another table."""
+    stray_clashes: float = 0.1
+    """The share of repeated cells that may differ in a table that is printed twice."""
+
+    proof_digits: int = 10
+    """Significant digits. So many equal ones in shared periods do not come by chance."""
+    proof_values: int = 3
+    """Different values that must be equal to link two series on their values alone."""
+    contrary_proof_values: int = 8
+    """The same where labels, units or measures speak against the link."""
+    equal_share: float = 0.6
+    """The share of shared values that must be equal; the latest may have been revised."""
+    revision: float = 0.2
+    """The relative difference up to which two values for one period can be a revision."""
+    close_step: float = 0.15
+    """The log ratio of neighbouring values up to which one series runs on into the other."""
+    plausible_step: float = 0.7
+    """The log ratio, about double, that is allowed where nothing shows how values move."""
+    surge: float = 2.3
+    """The log ratio, about tenfold, by which a table may grow under much the same title."""
+    surge_overlap: float = 0.7
+    """The share of words in common from which a title is much the same."""
+    step_over_noise: float = 4.0
+    """Times the usual step of the table's other cells that a renamed line may take."""
+
+    indexed_periods: int = 8
+    """The latest values by which a series is found; any overlap holds the end of one of two."""
+    crowded_value: int = 50
+    """Series. A value that more of them share in a period says nothing."""
+    candidates: int = 3
+    """How many of the likeliest series or earlier tables are compared in full."""
+    remembered_tables: int = 32
+    """How many of the latest tables are found by a label; keeps linking linear."""
+    crossing_lines: int = 24
+    """On how many lines across them two rows or columns are compared."""
+    all_pairs: int = 64
+    """Pairs. Up to so many, unmatched lines are all compared, whatever their words."""
+
+    displaced_values: int = 3
+    """Values that must move together to show a slipped row or column."""
+    displaced_change: float = 0.02
+    """The relative change up to which a value is revised, even to what its neighbour was."""
+    displaced_digits: int = 3
+    """Significant digits. Shorter values turn up in another row by chance."""
+    name_title_length: int = 90
+    """Characters of a title that go into a name."""
+
+
+LIMITS = Thresholds()

@@ -1,0 +1,84 @@
+"""What a table's own arithmetic says of each of its readings."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import NamedTuple
+
+import numpy as np
+
+from statmill.lexicon import Lexicon
+from statmill.model.origin import Origin
+from statmill.model.reading import Reading
+from statmill.verification.blame import blame_cells
+from statmill.verification.matrix import Axis, Mask, readings_to_axes
+from statmill.verification.periods import find_aggregates, find_changes
+from statmill.verification.ratios import find_ratios
+from statmill.verification.relations import Relation
+from statmill.verification.stale_headers import Redating, find_stale_headers
+from statmill.verification.sums import bind_sums, tighten_exact_sums
+from statmill.verification.totals import find_totals
+
+
+class Findings(NamedTuple):
+    """Readings are named by their position."""
+
+    confirmations: list[str]
+    """For each reading, the relation that confirms it; empty if none does."""
+    faults: dict[int, tuple[str, Decimal]]
+    """The readings that are singled out, each with the reason and the value that would mend it."""
+    open_breaks: list[tuple[str, list[int]]]
+    """The relations that fail without singling out a reading, each with its readings."""
+    redatings: list[Redating]
+
+
+def check_arithmetic(
+    readings: Sequence[Reading], rows: Sequence[int], lexicon: Lexicon
+) -> Findings:
+    """`rows` gives each reading's row in the whole table, which may run over pages."""
+    axes = readings_to_axes(readings, rows, lexicon)
+    numbers = axes[0].numbers
+    relations = find_relations(axes)
+    unsound = np.array([r.origin in (Origin.PIXELS, Origin.UNSOUND) for r in readings] + [False])
+    settled = np.array([reading.reviewed for reading in readings] + [False])
+    faults, open_breaks = blame_cells(relations, numbers, unsound, settled)
+
+    confirmed_by = np.full(len(readings) + 1, len(relations))
+    for index, relation in reversed(list(enumerate(relations))):
+        vouched = relation.holds & (~unsound[relation.cells] | _fixes_every_digit(relation))
+        confirmed_by[relation.cells[vouched]] = index
+    confirmed_by[numbers.hidden] = len(relations)
+    statements = [f"agrees with a total: {r.statement}" for r in relations] + [""]
+    return Findings(
+        confirmations=[statements[index] for index in confirmed_by[:-1].tolist()],
+        faults={
+            cell: (
+                "; ".join(broken.description for broken in fault.breaks),
+                numbers.to_decimal(fault.mended, cell),
+            )
+            for cell, fault in faults.items()
+        },
+        open_breaks=[
+            (broken.description, [cell for cell in broken.cells if cell != numbers.blank])
+            for broken in open_breaks
+        ],
+        redatings=list(find_stale_headers(relations, readings)),
+    )
+
+
+def find_relations(axes: Sequence[Axis]) -> list[Relation]:
+    """All the relations of a table, those that prove the most first."""
+    sums = tighten_exact_sums([total for axis in axes for total in find_totals(axis)])
+    relations = [s for axis in axes for s in bind_sums([s for s in sums if s.axis is axis])]
+    for find in (find_changes, find_ratios, find_aggregates):
+        relations += (relation for axis in axes for relation in find(axis))
+    return relations
+
+
+def _fixes_every_digit(relation: Relation) -> Mask:
+    """For each term and case, whether a misread last digit would have shown in the gap.
+
+    A growth rate vouches for its own digits, but only for the first few of the amounts behind it.
+    """
+    half_digit = np.abs(relation.slopes) * relation.axis.numbers.rounding[relation.cells]
+    weighs_most = half_digit >= half_digit.max(axis=0)
+    return np.asarray((relation.gap == 0) | (weighs_most & (np.abs(relation.gap) < half_digit)))

@@ -1,0 +1,74 @@
+"""A relation between the lines of a table, and whether it holds too often for chance."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from statmill.verification.matrix import Axis, Floats, Ints, Mask
+from statmill.verification.thresholds import LIMITS
+
+
+@dataclass(frozen=True)
+class Relation:
+    """An equation such as `total = a + b`. It has one case in each line across its axis."""
+
+    axis: Axis
+    line: int
+    """The line that is worked out from the others."""
+    meaning: str
+    """What that line is, such as `the sum of 7 rows`."""
+    cells: Ints
+    """Positions in the table's numbers, by term and then by case. The first term is the result."""
+    slopes: Floats
+    """How far the gap moves when each of `cells` grows by one."""
+    gap: Floats
+    """For each case, what the printed numbers leave over. So are the fields below."""
+    slack: Floats
+    """The largest gap that rounding explains."""
+    binding: Mask
+    """Where it must hold. Elsewhere it confirms if it holds, and says nothing if it fails."""
+    compares: tuple[int, int] | None = None
+    """For a difference or a growth rate, the line that it leads to and the one it starts from."""
+
+    @cached_property
+    def holds(self) -> Mask:
+        known = self.axis.numbers.known[self.cells]
+        return np.asarray(known[0] & known[1:].any(axis=0) & (np.abs(self.gap) <= self.slack))
+
+    @property
+    def broken(self) -> Mask:
+        return self.binding & ~self.holds
+
+    @property
+    def holds_mostly(self) -> bool:
+        return bool(self.holds.sum() >= LIMITS.min_ratio_share * self.binding.sum())
+
+    @property
+    def statement(self) -> str:
+        label = self.axis.lines[self.line].label
+        subject = f"{self.axis.name} “{label}”" if label else f"the unlabelled {self.axis.name}"
+        return f"{subject} is {self.meaning}"
+
+
+def beats_chance(relation: Relation, spread: Floats, width: Floats, odds: float) -> bool:
+    """Whether chance would give so many cases that hold less than once in `odds` times.
+
+    By chance a case's gap lies anywhere within `spread`, and hits a window of `width`. Cases of
+    equal spread count once, because they are copies of each other or steps of one pattern.
+    """
+    holds = relation.holds
+    spreads, firsts = np.unique(spread[holds], return_index=True)
+    surprise = np.log(np.maximum(spreads / width[holds][firsts], 1.0)).sum()
+    held = int(holds.sum())
+    others = int((relation.axis.numbers.known[relation.cells].all(axis=0) & ~holds).sum())
+    choices = math.lgamma(held + others + 1) - math.lgamma(held + 1) - math.lgamma(others + 1)
+    return held >= int(relation.broken.sum()) and bool(surprise - choices >= math.log(odds))
+
+
+def nearest_lines(axis: Axis, line: int, count: int) -> Ints:
+    """Up to `count` other lines around a line."""
+    first = max(0, min(line - count // 2, len(axis.lines) - count - 1))
+    lines = np.arange(first, min(first + count + 1, len(axis.lines)))
+    return np.extract(lines != line, lines)

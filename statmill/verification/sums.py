@@ -1,0 +1,116 @@
+"""Sums and differences of lines: whether one is real, and in which cases it must hold."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from statmill.verification.matrix import Axis, Floats, Ints, Mask
+from statmill.verification.relations import Relation, beats_chance
+from statmill.verification.thresholds import LIMITS
+
+
+def cells_to_sum(axis: Axis, line: int, meaning: str, cells: Ints, weights: Floats) -> Relation:
+    """The relation `cells[0] = weights · cells[1:]`, binding where no term is missing."""
+    numbers = axis.numbers
+    slopes = np.concatenate(([-1.0], weights))
+    values = numbers.value[cells]
+    return Relation(
+        axis,
+        line,
+        meaning,
+        cells,
+        slopes=np.broadcast_to(slopes[:, None], cells.shape),
+        gap=slopes @ values,
+        slack=np.abs(slopes) @ numbers.rounding[cells],
+        binding=np.all(numbers.known[cells], axis=0) & ~_look_like_averages(values),
+    )
+
+
+def sum_is_real(relation: Relation, tries: int, named: bool = False) -> bool:
+    """Whether a sum holds too often for chance, as the best of `tries` that were tried."""
+    numbers = relation.axis.numbers
+    values = numbers.value[relation.cells]
+    terms = values * relation.slopes
+    added = np.sort(np.maximum(terms, 0), axis=0)
+    taken = np.sort(np.maximum(-terms, 0), axis=0)
+    # Terms of like size nearly cancel whatever they mean. Only what they leave over is a test.
+    spread = np.abs(added - taken).sum(axis=0) / 2
+    step = np.maximum(2 * numbers.rounding[relation.cells].max(axis=0), 1)
+    width = 2 * np.abs(relation.gap) + step
+    if named:
+        size = np.where(spread > 0, np.abs(values[0]), 0)
+        return beats_chance(relation, size, width, tries * LIMITS.named_odds)
+    # Round numbers such as 100 + 200 = 300 fit as easily as 1 + 2 = 3.
+    common = np.gcd.reduce(np.fmod(values, 2.0**62).astype(np.int64), axis=0)
+    return beats_chance(relation, spread, np.maximum(width, common), tries * LIMITS.odds)
+
+
+def tighten_exact_sums(sums: Sequence[Relation]) -> list[Relation]:
+    """Allow no rounding at a precision at which the table's sums are too exact to be rounded."""
+    precisions = [s.axis.numbers.rounding[s.cells].max(axis=0) for s in sums]
+    evidence: dict[float, float] = {}
+    for relation, precision in zip(sums, precisions, strict=True):
+        weights = _evidence_of_exactness(relation)
+        for value in np.unique(precision).tolist():
+            evidence[value] = evidence.get(value, 0.0) + weights[precision == value].sum()
+    exact = [value for value, total in evidence.items() if total >= math.log(LIMITS.exact_odds)]
+    return [
+        replace(relation, slack=np.where(np.isin(precision, exact), 0.0, relation.slack))
+        for relation, precision in zip(sums, precisions, strict=True)
+    ]
+
+
+def bind_sums(sums: Sequence[Relation]) -> list[Relation]:
+    """Decide for the sums of one axis, in the light of each other, where a failure is a fault.
+
+    It is none in a line of rates or averages, nor where a missing term may hide a number.
+    """
+    if not sums:
+        return []
+    numbers = sums[0].axis.numbers
+    complete = np.array([numbers.known[s.cells].all(axis=0) for s in sums])
+    testable = np.array(
+        [
+            numbers.known[s.cells[0]]
+            & numbers.known[s.cells[1:]].any(axis=0)
+            & ~numbers.hidden[s.cells].any(axis=0)
+            for s in sums
+        ]
+    )
+    holds = np.array([s.holds for s in sums])
+    gappy = testable & ~complete
+    gaps_are_nil = (gappy & holds).sum() >= 2 * (gappy & ~holds).sum()
+    tested = testable if gaps_are_nil else complete
+    votes = np.where(holds, 1, -1) * tested
+    bound = []
+    for relation, cases, own_votes in zip(sums, tested, votes, strict=True):
+        additive = votes.sum(axis=0) - own_votes
+        by_itself = ~_look_like_averages(numbers.value[relation.cells]) | _one_digit_off(relation)
+        binding = cases & np.where(additive == 0, by_itself, additive > 0)
+        bound.append(replace(relation, binding=binding))
+    return bound
+
+
+def _look_like_averages(values: Floats) -> Mask:
+    """Where the result lies among its terms, as that of a rate, a mean or a median does."""
+    among = (values[1:].min(axis=0) <= values[0]) & (values[0] <= values[1:].max(axis=0))
+    return np.asarray(among)
+
+
+def _one_digit_off(relation: Relation) -> Mask:
+    """Where the gap is one digit followed by zeros, which chance hardly gives."""
+    gap = np.maximum(np.abs(relation.gap), 1)
+    place = 10.0 ** np.floor(np.log10(gap + relation.slack))
+    sharp = place >= LIMITS.digit_sharpness * np.maximum(relation.slack, 1)
+    return np.asarray(sharp & (np.abs(gap - np.rint(gap / place) * place) <= relation.slack))
+
+
+def _evidence_of_exactness(relation: Relation) -> Floats:
+    """For each case, the log of how much likelier its gap is among counts than rounded figures."""
+    terms = np.count_nonzero(relation.axis.numbers.value[relation.cells], axis=0)
+    # The rounding errors of n terms cancel with a probability near the root of 6 / (π n).
+    cancel = np.sqrt(6 / (math.pi * np.maximum(terms, 3)))
+    weights = np.where(relation.gap == 0, -np.log(cancel), np.log(LIMITS.fault_rate / (1 - cancel)))
+    return np.where(relation.holds & (terms >= 3), weights, 0.0)
