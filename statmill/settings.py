@@ -98,6 +98,7 @@ class Settings(BaseSettings):
     site: str = "local"
     storage_url: str = ""
     database_url: str = ""
+    parser: str = ""
     workers: PositiveInt | None = None
     batch_size: PositiveInt = 200
     limits: Limits = Limits()
@@ -126,6 +127,7 @@ class Settings(BaseSettings):
     @property
     def text_options(self) -> TextOptions:
         return TextOptions(
+            parser=self.parser,
             max_pixels=self.limits.max_pixels,
             max_unpacked_bytes=self.limits.max_unpacked_bytes,
             ocr=self.ocr.enabled,

@@ -7,6 +7,12 @@ from hypothesis import settings
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
+# A developer's own settings must not lead a test to a real archive, store or database.
+for name in list(os.environ):
+    if name.startswith(("STATMILL_", "DAGSTER_")) or name.endswith(("STORAGE_URL", "DATABASE_URL")):
+        del os.environ[name]
+os.environ["DAGSTER_DISABLE_TELEMETRY"] = "1"
+
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "needs(program): the test runs a system program")
@@ -18,3 +24,31 @@ def pytest_runtest_setup(item):
             if not shutil.which(program):
                 stop = pytest.fail if os.environ.get("CI") else pytest.skip
                 stop(f"{program} is not installed")
+
+
+@pytest.fixture
+def archive(tmp_path):
+    """An archive that does not exist yet."""
+    from tests.archives import TestArchive
+
+    return TestArchive(tmp_path / "archive")
+
+
+@pytest.fixture(scope="session")
+def sample_original(tmp_path_factory):
+    """The demo's four editions, published. Tests only read it."""
+    from examples.sample import write_editions
+    from tests.archives import TestArchive
+
+    folder = tmp_path_factory.mktemp("sample")
+    write_editions(folder / "harbour")
+    original = TestArchive(folder / "archive")
+    original.run(folder / "harbour")
+    return original
+
+
+@pytest.fixture
+def sample(sample_original, archive):
+    """A copy of that archive to change."""
+    shutil.copytree(sample_original.folder, archive.folder)
+    return archive

@@ -40,9 +40,9 @@ def _root(
         raise typer.Exit
 
 
-def main() -> None:
+def main(arguments: list[str] | None = None) -> None:
     try:
-        app()
+        app(arguments, prog_name="statmill")
     except StatmillError as error:
         complain(str(error))
         sys.exit(error.exit_code)

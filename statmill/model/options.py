@@ -4,6 +4,8 @@ from msgspec import Struct
 
 
 class TextOptions(Struct, frozen=True):
+    parser: str = ""
+    """The name of the parser to prefer for the types that it supports."""
     max_pixels: int = 100_000_000
     """The largest image that is decoded or drawn."""
     max_unpacked_bytes: int = 1_000_000_000

@@ -1,0 +1,42 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+STATMILL := $(BIN)/statmill
+
+.PHONY: help demo test lint format benchmark constraints clean
+
+help: ## List these tasks
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "make %-12s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
+
+demo: $(VENV)/installed ## Publish an invented bulletin's series, and show one
+	@rm -rf demo
+	@$(BIN)/python examples/sample.py demo/harbour-bulletin
+	$(STATMILL) run demo/harbour-bulletin --archive demo/archive
+	@$(BIN)/python examples/tour.py demo/archive
+
+test: $(VENV)/installed ## Run the tests
+	$(BIN)/pytest -n 2
+
+lint: $(VENV)/installed ## Check style, types and layers
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+format: $(VENV)/installed ## Format the code
+	$(BIN)/ruff format .
+
+constraints: ## Pin the newest versions that pyproject.toml allows
+	$(PYTHON) -m venv build/constraints
+	build/constraints/bin/pip install --quiet uv
+	build/constraints/bin/uv pip compile pyproject.toml --extra dev --universal --upgrade \
+		--python-version 3.11 --no-header --no-annotate --quiet --output-file constraints.txt
+
+clean: ## Remove the environment and the demo
+	rm -rf $(VENV) demo build
+
+$(VENV)/installed: pyproject.toml constraints.txt
+	$(PYTHON) -m venv $(VENV)
+	@echo "Installing Statmill into $(VENV). The first time, this takes a few minutes."
+	$(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable ".[dev]"
+	@touch $@
