@@ -12,7 +12,7 @@ class Kind(Enum):
     FIGURE = "figure"
     """A number, perhaps with a currency, a sign, a short unit or a second number."""
     PERIOD = "period"
-    """A year or a date in digits. It may head a column, or just be a figure such as 1987."""
+    """A year, a date or a range of ages, in digits. It may head a column, or just be a figure such as 1987."""
     SIGN = "sign"
     """What stands in place of a figure, such as `..` or `n.a.`."""
     TEXT = "text"
@@ -22,7 +22,7 @@ _LETTER = r"[^\W\d_]"
 _YEAR = r"(?:1[89]|20)\d\d"
 _PERIOD = re.compile(
     rf"(?:{_YEAR}(?: ?[-–/] ?(?:\d\d?|{_YEAR})){{0,2}}"
-    rf"|(?:\d\d?[-./]){{1,2}}{_YEAR}|\d\d?/\d\d?/\d\d)"
+    rf"|(?:\d\d?[-./]){{1,2}}{_YEAR}|\d\d?/\d\d?/\d\d|\d\d? ?(?:[-–] ?\d\d?|\+))"
     rf"(?: ?(?:\*+|\(?{_LETTER}{{1,2}}\d?[.)/]?|\(\d\)|\d[)/]))?"
 )
 _FIGURE = re.compile(

@@ -27,13 +27,22 @@ def opens_note(text: str) -> bool:
     return any(_opening(kind, r" ?\d?[:.]").match(folded) for kind in ("note", "source"))
 
 
+def stands_outside(text: str) -> bool:
+    """Whether a line opens a caption or a note, and so cannot be a row."""
+    return opens_caption(text) or opens_figure_caption(text) or opens_note(text)
+
+
 def is_unit_line(text: str) -> bool:
     lexicon = load_lexicon()
     if text[0] in "([" and text[-1] in ")]":
         return not lexicon["continued"].occurs_in(text)
-    return lexicon["unit_lead"].begins(text) or any(
-        lexicon[kind].begins(text) and len(text.split()) <= 4 for kind in ("scale", "unit")
+    names_unit = any(lexicon[kind].occurs_in(text) for kind in ("scale", "unit"))
+    if lexicon["unit_lead"].begins(text):
+        return len(text.split()) <= 8 and (names_unit or ":" in text or "000" in text)
+    rest = lexicon["connective"].remove_from(
+        lexicon["unit"].remove_from(lexicon["scale"].remove_from(text))
     )
+    return names_unit and not any(map(str.isalpha, rest))
 
 
 def is_total(text: str) -> bool:

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice, takewhile
 
 from msgspec.structs import replace
 
 from statmill.model.geometry import Box
 from statmill.model.layout import Table
+from statmill.tables.grid.body import DOWN, UP
 from statmill.tables.grid.phrases import Line, Phrase, join
 from statmill.tables.grid.tolerances import TOLERANCES
 from statmill.tables.wording import (
@@ -17,109 +19,65 @@ from statmill.tables.wording import (
     opens_note,
 )
 
-_TITLE_LINES = 9
-_NOTE_MARK = re.compile(
-    r"(?:[^\w\s]+|\(?\w{1,2}[)/]|\[\w+\]|\d{1,2}\.?|[a-zA-Z](?= [A-Z=]))(?:\s|(?<=\W))"
-)
+_NOTE_MARK = re.compile(r"[^\w\s]|\w{1,2}[)/]|(?:\d{1,2}\.?|[a-zA-Z](?= [A-Z=])) ")
+"""How a note may open: `*`, `(a)`, `1/`, `2 ` or `p Provisional`."""
 
 
-def add_captions(table: Table, box: Box, lines: list[Line], tables: list[Box]) -> Table:
+def add_captions(table: Table, box: Box, em: float, lines: list[Line], tables: list[Box]) -> Table:
     """`lines` are those that no table took, and `tables` the boxes of all on the page."""
-    em = min((cell.box.height for cell in table.cells[-9:] if cell.box), default=box.height)
-    em = min(
-        em, *(cell.box.width for cell in table.cells[-9:] if cell.box and len(cell.text) > 2), em
-    )
-    above = list(_facing(box, lines, tables, -1, em))[:_TITLE_LINES]
-    texts = [_text(line) for line in reversed(_title_lines(above, em))]
-    units = [text for text in texts[1:] if is_unit_line(text)] or [
-        t for t in texts if is_unit_line(t) and len(t.split()) < 7
-    ]
+    above = list(islice(_facing(box, em, lines, tables, UP), TOLERANCES.title_lines))
+    below = list(_facing(box, em, lines, tables, DOWN))
+    title = _numbered_title(above) or _plain_title(above, em)
+    texts = [join(line).text for line in reversed(title)]
+    units = [text for text in texts if is_unit_line(text)]
     return replace(
         table,
         title=" ".join(text for text in texts if text not in units),
         unit_line=" ".join(units),
-        notes=tuple(_notes(list(_facing(box, lines, tables, 1, em)), em)),
+        notes=tuple(_notes(below, em)),
     )
 
 
-def _facing(box: Box, lines: list[Line], tables: list[Box], step: int, em: float) -> Iterator[Line]:
-    """The lines below (step 1) or above (-1) a table, up to a wide gap or another table."""
-    last = box.y1 if step > 0 else box.y0
-    others = [
-        other for other in tables if other is not box and other.x0 < box.x1 and box.x0 < other.x1
-    ]
-    slack = TOLERANCES.overhang * em
+def _facing(box: Box, em: float, lines: list[Line], tables: list[Box], step: int) -> Iterator[Line]:
+    """The lines below or above a table, nearest first, up to a wide gap or another table."""
+    last = box.y1 if step == DOWN else box.y0
+    others = [o.centre[1] for o in tables if o is not box and o.x0 < box.x1 and box.x0 < o.x1]
     for line in lines[::step]:
-        facing = [
-            p
-            for p in line
-            if p.overlap(box.x0 - slack * (not p.prose), box.x1) > 0
-            and (p.y - last) * step > 0
-            and not p.turned
-        ]
+        facing = [p for p in line if (p.y - last) * step > 0 and _faces(p, box)]
         if facing:
-            y = facing[0].y
-            reach = TOLERANCES.caption_pitch * max(em, facing[0].size)
-            if abs(y - last) > reach or any(
-                min(y, last) < other.centre[1] < max(y, last) for other in others
-            ):
+            y, reach = facing[0].y, TOLERANCES.caption_pitch * max(em, *(p.size for p in facing))
+            if abs(y - last) > reach or any(min(y, last) < o < max(y, last) for o in others):
                 return
             yield facing
             last = y
 
 
-def _title_lines(above: list[Line], em: float) -> list[Line]:
-    """Nearest first. A caption's number marks the top; without one, type and spacing do."""
+def _faces(phrase: Phrase, box: Box) -> bool:
+    """A caption's number or a note's mark may hang in the margin of a narrow table."""
+    slack = 0 if phrase.prose else TOLERANCES.overhang * phrase.size
+    return phrase.overlap(box.x0 - slack, box.x1) > 0 and not phrase.turned
+
+
+def _numbered_title(above: list[Line]) -> list[Line]:
+    """The lines up to the one that opens with `Table 3`, nearest first."""
     for index, line in enumerate(above):
-        if (opens_note(line[0].text) and index == 0) or opens_figure_caption(line[0].text):
-            above = above[:index]
+        if opens_figure_caption(line[0].text):
             break
-        if start := next((p for p in line if opens_caption(p.text)), None):
-            if (
-                start.prose
-                and index + 1 < len(above)
-                and not start.bold
-                and start.parts[1].text[-1] not in ".:"
-                and above[index + 1][0].prose
-                and start.y - above[index + 1][0].y < TOLERANCES.leading * start.size
-            ):
-                break
-            title = [*above[:index], _from(start, line)]
-            if index == 0 and is_bare_caption(_text(title[0])):
-                title += _title_lines(above[1:], em)
+        if start := next((phrase for phrase in line if opens_caption(phrase.text)), None):
+            higher = above[index + 1 :]
+            if start.prose and higher and higher[0][0].prose and _follows(higher[0][0], start):
+                break  # A sentence that mentions the table.
+            title = [*above[:index], _caption(line[line.index(start) :])]
+            if all(is_bare_caption(text := join(own).text) or is_unit_line(text) for own in title):
+                title += _plain_title(higher, start.size)
             return title
-    largest = max((phrase.size for line in above for phrase in line), default=0.0)
-    if largest > TOLERANCES.title_size * em:
-        # Small print beside a large title is a remark, not a part of it.
-        above = [
-            kept
-            for line in above
-            if (
-                kept := [
-                    p
-                    for p in line
-                    if p.size >= min(em, largest / 2) and not p.prose and not opens_note(p.text)
-                ]
-            )
-        ]
-    title = []
-    for line in above:
-        first = line[0]
-        far = bool(title) and title[-1][0].y - first.y > 1.6 * TOLERANCES.leading * first.size
-        if (
-            (first.prose and not first.bold)
-            or opens_note(first.text)
-            or (far and not all(is_unit_line(_text(t)) for t in title))
-        ):
-            break
-        title.append(line)
-    return title
+    return []
 
 
-def _from(start: Phrase, line: Line) -> Line:
-    """A caption to its end, without what is set at the far end of the same line."""
-    kept = [start]
-    for phrase in line[line.index(start) + 1 :]:
+def _caption(line: Line) -> Line:
+    """Without what is set at the far end of the same line, such as the publisher's name."""
+    kept = line[:1]
+    for phrase in line[1:]:
         far = phrase.x0 - kept[-1].x1 > 2 * TOLERANCES.overhang * phrase.size
         if far and not is_bare_caption(kept[-1].text) and not is_unit_line(phrase.text):
             break
@@ -127,31 +85,58 @@ def _from(start: Phrase, line: Line) -> Line:
     return kept
 
 
+def _plain_title(above: list[Line], em: float) -> list[Line]:
+    """Without a number, the nearest lines that hang together and are no paragraph or note."""
+    largest = max((phrase.size for line in above for phrase in line), default=em)
+    if largest > TOLERANCES.title_size * em:
+        # Small print beside a large title is a remark, not a part of it.
+        large = [
+            [p for p in line if p.size >= min(em, largest / 2) and _may_be_title(p)]
+            for line in above
+        ]
+        above = [line for line in large if line] if any(len(line) > 1 for line in above) else above
+    title: list[Line] = []
+    for line in takewhile(lambda line: _may_be_title(line[0]), above):
+        words = [own[0] for own in title if not is_unit_line(join(own).text)]
+        if words and not _leads_into(line[0], words[-1]):
+            break
+        title.append(line)
+    return title
+
+
+def _may_be_title(phrase: Phrase) -> bool:
+    is_other = opens_note(phrase.text) or opens_figure_caption(phrase.text)
+    return (phrase.bold or not phrase.prose) and not is_other
+
+
+def _leads_into(upper: Phrase, lower: Phrase) -> bool:
+    """The earlier lines of a title are at least as prominent as the later ones."""
+    if upper.size > 1.1 * lower.size:
+        return upper.bold >= lower.bold
+    is_near = lower.y - upper.y <= TOLERANCES.paragraph_pitch * upper.size
+    return is_near and upper.bold >= lower.bold and upper.size > 0.8 * lower.size
+
+
+def _follows(upper: Phrase, lower: Phrase) -> bool:
+    """Whether two lines are set as one paragraph."""
+    same_size = abs(upper.size - lower.size) < 0.1 * lower.size
+    return same_size and lower.y - upper.y <= TOLERANCES.leading * lower.size
+
+
 def _notes(below: list[Line], em: float) -> list[str]:
     notes: list[str] = []
-    last: Phrase | None = None
+    last = None
     for line in below:
-        first = line[0]
-        leading = first.marks[:1] if first.words[0] > min(first.words) or _leads(first) else ()
-        text = " ".join((*leading, _text(line)))
-        marked = bool(leading) or opens_note(text) or _NOTE_MARK.match(text) is not None
-        close = last is not None and first.y - last.y <= TOLERANCES.leading * first.size
-        if (
-            opens_caption(text)
-            or opens_figure_caption(text)
-            or text.isdecimal()
-            or (first.size > 1.15 * em and not opens_note(text) and not close)
-        ):
+        first, text = line[0], _with_leading_mark(line)
+        if opens_caption(text) or opens_figure_caption(text) or text.isdecimal():
             break
-        if (
-            close
-            and not marked
-            and last
-            and abs(last.size - first.size) < 0.1 * em
-            and not (notes[-1].endswith(".") and text[0].isupper())
-        ):
+        marked = bool((first.parts or line)[0].marks or opens_note(text) or _NOTE_MARK.match(text))
+        close = last is not None and _follows(last, first)
+        is_small = first.size < 0.95 * em
+        is_remark = not (notes or first.prose or first.bold) and first.size < 1.15 * em
+        if close and not marked and not (notes[-1].endswith(".") and text[0].isupper()):
             notes[-1] += f" {text}"
-        elif marked or close or first.size < 0.95 * em or not (first.prose or first.bold or notes):
+        elif close or is_small or is_remark or (marked and not (first.bold and first.size > em)):
             notes.append(text)
         else:
             break
@@ -159,9 +144,6 @@ def _notes(below: list[Line], em: float) -> list[str]:
     return notes
 
 
-def _leads(phrase: Phrase) -> bool:
-    return bool((phrase.parts or (phrase,))[0].marks)
-
-
-def _text(line: Line) -> str:
-    return join(line).text
+def _with_leading_mark(line: Line) -> str:
+    first_word = (line[0].parts or line)[0]
+    return " ".join((*first_word.marks[:1], join(line).text))

@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
+from statistics import median
 from typing import NamedTuple
 
 from statmill.tables.grid.phrases import Line, Phrase, join
@@ -68,9 +69,20 @@ def lines_to_columns(lines: Iterable[Line]) -> list[Column]:
 
 def body_to_columns(header: list[Line], body: list[Line], ruling: Ruling) -> Columns:
     rows = [line for line in body if len(line) > 1] or body
-    columns = Columns(lines_to_columns(rows))
+    columns = Columns(lines_to_columns(rows + _squeezed_labels(body, rows)))
     columns = Columns(_merge_within_cells(columns, header, rows, ruling))
     return Columns([*columns.all, *_empty_columns(columns, header, ruling)])
+
+
+def _squeezed_labels(body: list[Line], rows: list[Line]) -> list[Line]:
+    """Lines that take no room of their own, as a year does that is centred on its months."""
+    pitch = median([lower[0].y - upper[0].y for upper, lower in pairwise(rows)] or [0.0])
+    return [
+        line
+        for above, line, below in zip(body, body[1:], body[2:], strict=False)
+        if len(line) == 1 and line[0].x1 < min(above[0].x0, below[0].x0)
+        if below[0].y - above[0].y < TOLERANCES.extra_leading * pitch
+    ]
 
 
 def split_at_gutters(phrase: Phrase, columns: Columns, least_gap: float) -> list[Phrase]:

@@ -12,16 +12,40 @@ from statmill.tables.wording import opens_caption
 
 
 def find_lattices(ruling: Ruling, lines: list[Line], em: float) -> list[Box]:
-    """Meshes of rules, as far as they have inner uprights. So a boxed title is left out."""
+    """Meshes of rules, as far as their uprights part text. So a boxed title is left out."""
     lattices = []
     for level, upright in _meshes(ruling, TOLERANCES.joint * em):
         x0, x1 = min(rule.start for rule in level), max(rule.end for rule in level)
-        inner = [rule for rule in upright if x0 + em < rule.at < x1 - em]
+        y0, y1 = min(rule.start for rule in upright), max(rule.end for rule in upright)
+        inside = phrases_to_lines(phrases_within(lines, Box(x0, y0, x1, y1)))
+        inner = [rule for rule in upright if any(_parts(rule, line) for line in inside)]
         if inner and len(level) > 1:
-            box = Box(x0, min(rule.start for rule in inner), x1, max(rule.end for rule in inner))
-            if _is_divided(phrases_to_lines(phrases_within(lines, box)), inner):
-                lattices.append(box)
+            top, bottom = min(rule.start for rule in inner), max(rule.end for rule in inner)
+            if _is_divided([line for line in inside if top < line[0].y < bottom], inner):
+                above = [line for line in reversed(inside) if line[0].y < top][:1]
+                # The uprights may stop under a shaded row of heads.
+                if (
+                    above
+                    and top - above[0][0].y < TOLERANCES.leading * em
+                    and _are_heads(above[0], inner)
+                ):
+                    top = above[0][0].y - em / 2
+                lattices.append(Box(x0, top, x1, bottom))
     return lattices
+
+
+def _are_heads(line: Line, uprights: list[Rule]) -> bool:
+    crosses = any(phrase.x0 < rule.at < phrase.x1 for phrase in line for rule in uprights)
+    return len(line) > len(uprights) / 2 + 1 and not crosses and not opens_caption(line[0].text)
+
+
+def _parts(upright: Rule, line: Line) -> bool:
+    first, last = line[0], line[-1]
+    return (
+        upright.start < first.y < upright.end
+        and first.x < upright.at < last.x
+        and not (first.turned != last.turned and len(line) == 2)
+    )
 
 
 def find_ladders(rules: Rules, lines: list[Line], em: float) -> Iterator[Box]:

@@ -1,4 +1,4 @@
-"""Where a table's header ends, and its cells: which lines wrap, and which columns each spans."""
+"""The cells of a table's header: which lines wrap, and which columns each cell spans."""
 
 from bisect import bisect_left
 from collections import Counter
@@ -6,131 +6,161 @@ from itertools import pairwise
 from math import inf
 
 from statmill.tables.grid.columns import Columns, split_at_gutters
-from statmill.tables.grid.phrases import Line, Phrase, extent, join
-from statmill.tables.grid.regions import value_columns
+from statmill.tables.grid.phrases import Line, Phrase, join
 from statmill.tables.grid.rules import Rule, Ruling
 from statmill.tables.grid.slots import Slot
-from statmill.tables.grid.spans import widen
+from statmill.tables.grid.spans import choose_spans
 from statmill.tables.grid.tolerances import TOLERANCES
-from statmill.tables.kinds import Kind, are_values, counts_columns
+from statmill.tables.kinds import Kind, counts_columns
+from statmill.tables.wording import carries_on
 
 
-def count_header_lines(lines: list[Line], ruling: Ruling) -> int:
-    values, box = value_columns(lines), extent([p for line in lines for p in (line[0], line[-1])])
-    top = lines[: 2 * TOLERANCES.header_lines]
-    ruled = [ruling.goes_across(a[0].y, b[0].y, values[0].x0, box.x1) for a, b in pairwise(top)]
-    if not any(column.holds_figures for column in values.all):
-        return ruled.index(True) + 1 if True in ruled[: TOLERANCES.header_lines] else 1
-    over = [
-        [p for p in line if p.x1 > values[0].x0 - p.size / 2 and p.x0 > box.x0 + p.size]
-        for line in top
-    ]
-    is_data = [_is_data(line, cells, values) for line, cells in zip(top, over, strict=True)]
-    end, rows_seen = 0, 0
-    for index, cells in enumerate(over[:-1]):
-        rows_seen += is_data[index]
-        if rows_seen > 2:
-            break
-        names_columns = 2 * len(cells) >= len(values) and len(cells) >= min(2, len(values))
-        if rows_seen:
-            is_header = names_columns and len(cells) > 2
-        else:
-            closed = end > 0 and any(ruled[end - 1 : index])
-            is_header = names_columns or len(cells) > (1 if closed else 0)
-        if is_header and not is_data[index]:
-            end, rows_seen = index + 1, 0
-    return _to_closing_rule(end, top, over, is_data, ruled, len(values))
+def header_to_slots(
+    lines: list[Line], columns: Columns, ruling: Ruling
+) -> tuple[list[Slot], set[int]]:
+    """The header's cells, and the columns whose upper heads are in doubt.
 
-
-def _is_data(line: Line, cells: Line, values: Columns) -> bool:
-    kinds = [phrase.kind for phrase in cells if values.touched(phrase.x0, phrase.x1)]
-    return are_values(kinds) and not counts_columns([phrase.text for phrase in line])
-
-
-def _to_closing_rule(
-    end: int,
-    lines: list[Line],
-    over: list[Line],
-    is_data: list[bool],
-    ruled: list[bool],
-    width: int,
-) -> int:
-    """Goes on to the rule under the header, past the stub's heading and heads such as `0-14`."""
-    named = 2 * sum(map(len, over[:end])) > width
-    for index in range(max(end - 1, 0), min(end + 3, len(ruled) - 1)):
-        if index >= end and is_data[index]:
-            stands_out = lines[index][-1].bold and not lines[index + 1][-1].bold
-            unlabelled = len(over[index]) == len(lines[index])
-            set_off = ruled[index] and not all(ruled[index + 1 : index + 3])
-            if (named and not (unlabelled and ruled[index])) or not (
-                set_off or unlabelled or (stands_out and not end)
-            ):
-                return end
-            return index + 1
-        if ruled[index] and named:
-            return index + 1
-    return end
-
-
-def header_to_slots(lines: list[Line], columns: Columns, ruling: Ruling) -> list[Slot]:
-    """Works upwards from the body, since the lowest heads are the ones that fit their columns."""
-    slots: list[Slot] = []
-    tops: dict[int, Slot] = {}
+    It works upwards from the body, since the lowest heads are the ones that fit their columns.
+    """
+    header = _Header(columns, ruling)
     for number in reversed(range(len(lines))):
-        line = [piece for phrase in lines[number] for piece in _split(phrase, columns, tops)]
-        free = _free_columns(line[0], lines[:number], columns, tops)
-        marked = [_ruled_span(phrase, line, columns, free, ruling) for phrase in line]
-        line, spans, sure = _place(line, marked, columns)
-        spans = widen(line, spans, sure, columns, {col: slot.text for col, slot in free.items()})
+        header.add_line(lines[number], [phrase for line in lines[:number] for phrase in line])
+    _assign_rows(header.slots)
+    return header.slots, header.doubtful
+
+
+class _Header:
+    """A header, while it is being stacked up."""
+
+    def __init__(self, columns: Columns, ruling: Ruling) -> None:
+        self.columns, self.ruling = columns, ruling
+        self.slots: list[Slot] = []
+        self.tops: dict[int, Slot] = {}
+        """The highest cell so far in each column."""
+        self.numbers: set[Phrase] = set()
+        """Those of a line that numbers the columns."""
+        self.doubtful: set[int] = set()
+
+    def add_line(self, line: Line, higher: list[Phrase]) -> None:
+        line = [piece for phrase in line for piece in self._split(phrase)]
+        free = self._free_columns(line[0], higher)
+        if counts_columns([phrase.text for phrase in line]):
+            self.numbers.update(line)
+        known = [
+            self._ruled_span(phrase, line, free) or self._wrapped_span(phrase, free, higher)
+            for phrase in line
+        ]
+        line, spans, fixed = _share_out(line, known, self.columns)
+        fixed = [
+            sure or any(col not in free for col in span)
+            for sure, span in zip(fixed, spans, strict=True)
+        ]
+        spans, doubtful = choose_spans(line, spans, fixed, self.columns, free)
+        self.doubtful |= doubtful
         for phrase, span in zip(line, spans, strict=True):
-            below = tops.get(span.start)
-            if below and _wraps_into(phrase, span, below, ruling):
-                below.phrases.insert(0, phrase)
-                continue
-            held = [span, *(tops[col].cols for col in span if col in tops)]
-            cols = range(min(c.start for c in held), max(c.stop for c in held))
-            slots.append(Slot([phrase], range(0), cols))
-            tops.update(dict.fromkeys(cols, slots[-1]))
-    _assign_rows(slots)
-    return slots
+            self._add(phrase, span)
+
+    def _add(self, phrase: Phrase, span: range) -> None:
+        below = {self.tops.get(col) for col in span}
+        held = [span, *(slot.cols for slot in below if slot)]
+        if len(below) == 1 and (slot := below.pop()):
+            lower = slot.phrases[0]
+            if lower not in self.numbers and not self._rules_under(phrase, lower.y):
+                slot.phrases.insert(0, phrase)
+                return
+        cols = range(min(c.start for c in held), max(c.stop for c in held))
+        self.slots.append(Slot([phrase], range(0), cols))
+        self.tops.update(dict.fromkeys(cols, self.slots[-1]))
+
+    def _split(self, phrase: Phrase) -> list[Phrase]:
+        """Heads that ran together. With nothing under it, a phrase rarely spans columns."""
+        span = self.columns.under(phrase)
+        lowest = not any(col in self.tops for col in span)
+        gaps = [after.x0 - before.x1 for before, after in pairwise(phrase.parts)]
+        if lowest and len(gaps) > 1 and len(span) > 2:
+            return split_at_gutters(phrase, self.columns, TOLERANCES.touch)
+        usual = min(gaps) / phrase.size if len(gaps) > 1 else 0 if lowest else TOLERANCES.word_gap
+        return split_at_gutters(phrase, self.columns, max(TOLERANCES.space, 1.3 * usual))
+
+    def _free_columns(self, phrase: Phrase, higher: list[Phrase]) -> dict[int, Slot]:
+        """The columns whose heads end beneath a phrase's line, so that it could span them."""
+        reach = TOLERANCES.stagger * phrase.size
+        beside = [other for other in higher if phrase.y - other.y < reach]
+        blocked = {self.columns.nearest(other) for other in beside}
+        return {
+            col: slot
+            for col, slot in self.tops.items()
+            if col not in blocked and slot.phrases[0].y - phrase.y >= reach
+        }
+
+    def _ruled_span(self, phrase: Phrase, line: Line, free: dict[int, Slot]) -> range:
+        """The columns over the rule that is drawn under a head, or else between its two walls."""
+        walls = [-inf, *self.ruling.upright.crossing(phrase.y), inf]
+        place = bisect_left(walls, phrase.x)
+        x0, x1 = walls[place - 1], walls[place]
+        span = self.columns.centred_in(x0, x1)
+        if len(span) == 1:
+            return span
+        marked = len(span) < len(self.columns) - 2
+        below = free.get(self.columns.nearest(phrase))
+        for rule in self._rules_under(phrase, below.phrases[0].y if below else phrase.y):
+            x0, x1 = max(x0, rule.start), min(x1, rule.end)
+            span = self.columns.centred_in(x0, x1)
+            marked |= span.start > 0
+        alone = sum(x0 <= other.x <= x1 for other in line) == 1
+        return span if marked and alone and all(col in free for col in span) else range(0)
+
+    def _wrapped_span(self, phrase: Phrase, free: dict[int, Slot], higher: list[Phrase]) -> range:
+        """The columns of the head beneath, if the phrase is an earlier line of that head."""
+        slot = max(free.values(), key=lambda s: _overlap(phrase, s.phrases[0]), default=None)
+        if slot is None or self._rules_under(phrase, slot.phrases[0].y):
+            return range(0)
+        lower = slot.phrases[0]
+        beside = [free[col].text for col in (slot.cols.start - 1, slot.cols.stop) if col in free]
+        set_as_one = (
+            phrase.is_flush_with(lower)
+            and lower.y - phrase.y <= TOLERANCES.wrap_leading * phrase.size
+        )
+        if carries_on(phrase.text, lower.text) or lower.text[0] == "(":
+            # Sub-heads may all begin in lower case; the rest of a wrapped head is alone in that.
+            stands_out = not any(text[0].islower() or text[0] == "(" for text in beside)
+            wraps = set_as_one or (stands_out and _overlap(phrase, lower) > 0)
+        else:
+            texts = Counter(other.text for other in set(free.values()))
+            repeated = texts[slot.text] > 1 and any(texts[text] > 1 for text in beside)
+            new_sentence = lower.text[0].isupper() and phrase.text.split()[-1].islower()
+            worded = phrase.kind is lower.kind is Kind.TEXT and not new_sentence
+            wraps = set_as_one and worded and (bool(higher) or not repeated)
+        return slot.cols if wraps else range(0)
+
+    def _rules_under(self, phrase: Phrase, floor: float) -> list[Rule]:
+        """Those between a phrase and a lower line, other than its underlining."""
+        return [
+            rule
+            for rule in self.ruling.level.between(phrase.y, floor)
+            if rule.start <= phrase.x <= rule.end
+            and rule.end - rule.start > phrase.x1 - phrase.x0 + phrase.size / 2
+        ]
 
 
-def _free_columns(
-    phrase: Phrase, higher: list[Line], columns: Columns, tops: dict[int, Slot]
-) -> dict[int, Slot]:
-    """The columns whose heads end beneath a phrase's line, so that it could span them."""
-    reach = TOLERANCES.stagger * phrase.size
-    beside = [other for line in higher for other in line if phrase.y - other.y < reach]
-    blocked = {col for other in beside for col in columns.under(other)}
-    return {
-        col: slot
-        for col, slot in tops.items()
-        if col not in blocked and slot.phrases[0].y - phrase.y >= reach
-    }
+def _overlap(one: Phrase, other: Phrase) -> float:
+    return one.overlap(other.x0, other.x1)
 
 
-def _split(phrase: Phrase, columns: Columns, tops: dict[int, Slot]) -> list[Phrase]:
-    """Heads that ran together. With nothing under it, a phrase is unlikely to span columns."""
-    lowest = not any(col in tops for col in columns.touched(phrase.x0, phrase.x1))
-    gaps = [after.x0 - before.x1 for before, after in pairwise(phrase.parts)]
-    if lowest and len(gaps) > 1 and len(columns.under(phrase)) > 2:
-        return split_at_gutters(phrase, columns, TOLERANCES.touch)
-    usual = min(gaps) / phrase.size if len(gaps) > 1 else 0 if lowest else TOLERANCES.word_gap
-    return split_at_gutters(phrase, columns, max(TOLERANCES.space, 1.3 * usual))
-
-
-def _place(
-    line: Line, marked: list[range], columns: Columns
+def _share_out(
+    line: Line, known: list[range], columns: Columns
 ) -> tuple[Line, list[range], list[bool]]:
-    """Each phrase with columns of its own, and whether rules mark those out."""
+    """Each phrase with columns of its own, and whether those are known or merely touched."""
     phrases: Line = []
     spans: list[range] = []
-    sure = []
-    for phrase, ruled in zip(line, marked, strict=True):
-        span = ruled or columns.under(phrase)
+    fixed = []
+    for phrase, given in zip(line, known, strict=True):
+        span = given or columns.under(phrase)
         if spans and span.start < spans[-1].stop:
-            if len(span) > 1 and span.stop > spans[-1].stop:
-                span = range(spans[-1].stop, span.stop)
+            stop = spans[-1].stop
+            in_gutter = not given and stop < len(columns) and phrase.x0 > columns[stop - 1].x1
+            if span.stop > stop or in_gutter:
+                span = range(stop, max(span.stop, stop + 1))
             elif spans[-1].start < span.start:
                 spans[-1] = range(spans[-1].start, span.start)
             else:
@@ -138,49 +168,8 @@ def _place(
                 continue
         phrases.append(phrase)
         spans.append(span)
-        sure.append(bool(ruled))
-    return phrases, spans, sure
-
-
-def _ruled_span(
-    phrase: Phrase, line: Line, columns: Columns, free: dict[int, Slot], ruling: Ruling
-) -> range:
-    """The columns over the rule that is drawn under a head, or else between its two walls."""
-    walls = [-inf, *ruling.upright.crossing(phrase.y), inf]
-    place = bisect_left(walls, phrase.x)
-    x0, x1 = walls[place - 1], walls[place]
-    span = columns.centred_in(x0, x1)
-    if len(span) == 1:
-        return span
-    marked = 0 < len(span) < len(columns) - 2
-    below = free.get(columns.nearest(phrase))
-    for rule in _rules_under(phrase, below.phrases[0].y if below else phrase.y, ruling):
-        x0, x1 = max(x0, rule.start), min(x1, rule.end)
-        span = columns.centred_in(x0, x1)
-        marked |= span.start > 0
-    alone = sum(x0 <= other.x <= x1 for other in line) == 1
-    return span if marked and alone and all(col in free for col in span) else range(0)
-
-
-def _rules_under(phrase: Phrase, floor: float, ruling: Ruling) -> list[Rule]:
-    """Those between a phrase and a lower line, other than its underlining."""
-    return [
-        rule
-        for rule in ruling.level.between(phrase.y, floor)
-        if rule.start <= phrase.x <= rule.end
-        and rule.end - rule.start > phrase.x1 - phrase.x0 + phrase.size / 2
-    ]
-
-
-def _wraps_into(phrase: Phrase, span: range, below: Slot, ruling: Ruling) -> bool:
-    lower = below.phrases[0]
-    numbers_column = lower.kind is Kind.FIGURE and len(lower.text.strip("()")) <= 2
-    return (
-        below.cols.start <= span.start
-        and span.stop <= below.cols.stop
-        and not _rules_under(phrase, lower.y, ruling)
-        and not numbers_column
-    )
+        fixed.append(bool(given))
+    return phrases, spans, fixed
 
 
 def _assign_rows(slots: list[Slot]) -> None:

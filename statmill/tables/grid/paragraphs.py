@@ -10,7 +10,7 @@ def mark_prose(lines: list[Line]) -> None:
     open_: list[list[tuple[Phrase, Line]]] = []
     for line in lines:
         open_ = [
-            p for p in open_ if line[0].y - p[-1][0].y <= 1.5 * TOLERANCES.leading * line[0].size
+            p for p in open_ if line[0].y - p[-1][0].y <= TOLERANCES.paragraph_pitch * line[0].size
         ]
         for pieces, labels_a_figure in _stretches(line):
             whole = join(pieces)

@@ -39,6 +39,11 @@ class Phrase(Struct, gc=False, eq=False):
         """The width that it shares with a stretch; negative, its distance from it."""
         return min(self.x1, x1) - max(self.x0, x0)
 
+    def is_flush_with(self, other: "Phrase") -> bool:
+        """Whether the two share their left edge, their right edge or their middle."""
+        offset = min(abs(self.x0 - other.x0), abs(self.x1 - other.x1), abs(self.x - other.x))
+        return offset < TOLERANCES.aligned * self.size
+
 
 Line = list[Phrase]
 """Phrases at one height, from left to right."""
@@ -94,6 +99,14 @@ def phrases_within(lines: Iterable[Line], box: Box) -> list[Phrase]:
         for phrase in line
         if box.y0 <= phrase.y <= box.y1 and 2 * box.x0 <= phrase.x0 + phrase.x1 <= 2 * box.x1
     ]
+
+
+def phrases_enclosed(lines: list[Line], box: Box) -> list[Phrase]:
+    """The phrases in a box, and those that the box round them takes in as well."""
+    phrases = phrases_within(lines, box)
+    while phrases and len(wider := phrases_within(lines, extent(phrases))) > len(phrases):
+        phrases = wider
+    return phrases
 
 
 def extent(phrases: Sequence[Phrase]) -> Box:

@@ -1,97 +1,120 @@
 """Which columns a head spans where no rule shows it, from its position and the heads beneath."""
 
 from collections import Counter
+from itertools import accumulate
+from math import inf
 
-from statmill.tables.grid.columns import Columns
+from statmill.tables.grid.columns import Column, Columns
 from statmill.tables.grid.phrases import Line, Phrase
-from statmill.tables.kinds import Kind, kind_of
+from statmill.tables.grid.slots import Slot
+from statmill.tables.kinds import Kind
 
 # Costs are in column widths by which a head misses its place.
-_FLUSH_LEFT = 0.3
+_FLUSH_LEFT = 0.25
 """Heads are centred more often than they are set flush left."""
 _FLUSH_RIGHT = 0.6
-_ORPHAN = 0.25
+"""They are rarely flush right."""
+_ORPHAN = 0.2
 """For each column that is left without an upper head."""
-_AMBIGUOUS = 1.0
+_TWIN = 1.0
 """For each column that is left with the same heads as another."""
+_TOO_CLOSE = 0.1
+"""Two readings of a header whose costs differ by less are equally likely."""
+
+_Options = dict[range, float]
+"""The spans that a phrase may have, each with its cost."""
 
 
-def widen(
-    line: Line, spans: list[range], sure: list[bool], columns: Columns, heads: dict[int, str]
-) -> list[range]:
-    """The cheapest spans for a line's phrases. `heads` has the text under each free column."""
-    repeats = Counter(heads.values())
-    orphan = [
-        0.0 if col not in heads else _AMBIGUOUS if repeats[heads[col]] > 1 else _ORPHAN
+def choose_spans(
+    line: Line, spans: list[range], fixed: list[bool], columns: Columns, free: dict[int, Slot]
+) -> tuple[list[range], set[int]]:
+    """The cheapest spans for a line's phrases, and the columns on which it is a close call.
+
+    `spans` are the columns that the phrases touch, and `free` the heads that they could span.
+    """
+    if all(fixed):
+        return spans, set()
+    stretches = _stretches(columns, free)
+    options = [
+        {span: 0.0} if is_fixed else _options(phrase, span, stretches, free)
+        for phrase, span, is_fixed in zip(line, spans, fixed, strict=True)
+    ]
+    counts = Counter(slot.text for slot in set(free.values()))
+    orphans = [
+        (_TWIN if counts[free[col].text] > 1 else _ORPHAN) / len(free[col].cols)
+        if col in free
+        else 0
         for col in range(len(columns))
     ]
-    # The cheapest way to place the phrases so far, by the column at which the last one stops.
+    cost, chosen = _cheapest(options, orphans)
+    doubtful: set[int] = set()
+    for index, span in enumerate(chosen):
+        others = {other: price for other, price in options[index].items() if other != span}
+        rival_cost, rival = _cheapest([*options[:index], others, *options[index + 1 :]], orphans)
+        if rival_cost - cost < _TOO_CLOSE:
+            doubtful |= set(span) ^ set(rival[index])
+    return chosen or spans, doubtful
+
+
+def _cheapest(options: list[_Options], orphans: list[float]) -> tuple[float, list[range]]:
+    """One span for each phrase, from left to right without overlap."""
+    before = [0.0, *accumulate(orphans)]
     best: dict[int, tuple[float, list[range]]] = {0: (0.0, [])}
-    for index, (phrase, span) in enumerate(zip(line, spans, strict=True)):
-        low = spans[index - 1].stop if index else 0
-        high = spans[index + 1].start if index + 1 < len(spans) else len(columns)
-        options = [(span, 0.0)]
-        if not sure[index] and _may_span(phrase, span, line, columns, heads, repeats):
-            options = [
-                (wider, _misfit(phrase, wider, columns, heads))
-                for wider in _around(span, low, high, columns, heads)
-            ]
+    for choices in options:
         reached: dict[int, tuple[float, list[range]]] = {}
-        for option, misfit in options:
+        for span, price in choices.items():
             for stop, (cost, chosen) in best.items():
-                total = cost + misfit + sum(orphan[stop : option.start])
-                if stop <= option.start and total < reached.get(option.stop, (1e9,))[0]:
-                    reached[option.stop] = total, [*chosen, option]
-        if not reached:
-            return spans
+                total = cost + price + before[span.start] - before[stop]
+                if stop <= span.start and total < reached.get(span.stop, (inf,))[0]:
+                    reached[span.stop] = total, [*chosen, span]
         best = reached
-    return min(best.items(), key=lambda item: item[1][0] + sum(orphan[item[0] :]))[1][1]
+    ends = ((cost + before[-1] - before[stop], chosen) for stop, (cost, chosen) in best.items())
+    return min(ends, key=lambda end: end[0], default=(inf, []))
 
 
-def _may_span(
-    phrase: Phrase,
-    span: range,
-    line: Line,
-    columns: Columns,
-    heads: dict[int, str],
-    repeats: Counter[str],
-) -> bool:
-    """The alternative is that it is the first line of its column's own head."""
-    if not all(col in heads for col in span):
-        return False
-    column, below = columns[span.start], heads[span.start]
-    if len(span) > 1 or phrase.overlap(column.x0, column.x1) <= 0:
-        return True
-    if not column.holds_figures:
-        return False
-    beside = [heads[col] for col in (span.start - 1, span.stop) if col in heads]
-    if repeats[below] > 1 and any(repeats[text] > 1 for text in beside):
-        return True
-    dates = phrase.kind is Kind.PERIOD or kind_of(below) is not Kind.TEXT
-    return dates and 2 * len(line) <= len(heads)
+def _stretches(columns: Columns, free: dict[int, Slot]) -> list[Column]:
+    """The columns, widened to take in their own heads."""
+    stretches = []
+    for col, column in enumerate(columns.all):
+        own = free[col].phrases if col in free and len(free[col].cols) == 1 else []
+        x0, x1 = min([column.x0, *(p.x0 for p in own)]), max([column.x1, *(p.x1 for p in own)])
+        stretches.append(Column(x0, x1, column.holds_figures))
+    return stretches
 
 
-def _around(
-    span: range, low: int, high: int, columns: Columns, heads: dict[int, str]
-) -> list[range]:
-    start, stop = span.start, span.stop
-    while start > max(low, 1) and start - 1 in heads and columns[start - 1].holds_figures:
-        start -= 1
-    while stop < high and stop in heads:
-        stop += 1
-    return [range(a, b) for a in range(start, span.start + 1) for b in range(span.stop, stop + 1)]
+def _options(phrase: Phrase, span: range, columns: list[Column], free: dict[int, Slot]) -> _Options:
+    options = {span: _TWIN}
+    first_value = next((col for col in range(1, len(columns)) if columns[col].holds_figures), 1)
+    for start in range(min(first_value, span.start), min(span.stop + 1, len(columns))):
+        heads: dict[Slot, str] = {}
+        for last in range(start, len(columns)):
+            if last not in free or free[start].cols.start != start:
+                break
+            heads[free[last]] = free[last].text
+            wider = range(start, last + 1)
+            if free[last].cols.stop == wider.stop and wider.stop >= span.start:
+                twins = len(heads) - len(set(heads.values()))
+                lone = _ORPHAN * (len(heads) == 1 and phrase.kind is Kind.TEXT)
+                options[wider] = _misfit(phrase, wider, columns) + twins * _TWIN + lone
+    return options
 
 
-def _misfit(phrase: Phrase, span: range, columns: Columns, heads: dict[int, str]) -> float:
+def _misfit(phrase: Phrase, span: range, columns: list[Column]) -> float:
+    """The cell's edges lie somewhere in the gutters on either side, most likely near its figures."""
     first, last = columns[span.start], columns[span.stop - 1]
-    before = columns[max(span.start - 1, 0)]
-    # Figures are flush right, so a column begins somewhere in the gutter before its text.
-    left = max(before.x1, first.x0 - (first.x1 - first.x0)) if span.start else first.x0
-    left = (left + first.x0) / 2
-    width = (last.x1 - left) / len(span)
-    twins = len(span) - len({heads[col] for col in span})
-    return twins * _AMBIGUOUS + min(
-        abs(phrase.x - (left + last.x1) / 2) / width,
-        abs(phrase.x0 - left) / width + _FLUSH_LEFT,
-        abs(phrase.x1 - last.x1) / width + _FLUSH_RIGHT,
+    gutter = first.x0 - columns[span.start - 1].x1 if span.start else 0.0
+    after = columns[span.stop].x0 - last.x1 if span.stop < len(columns) else gutter
+    if span.start and not columns[span.start - 1].holds_figures and len(span) > 1:
+        gutter = min(gutter, 2 * (columns[span.start + 1].x0 - first.x1))
+    left = first.x0 - gutter
+    width = max(last.x1 - left, phrase.size) / len(span)
+
+    def miss(x: float, low: float, high: float) -> float:
+        return (max(low - x, x - high, 0.0) + min(abs(x - low), abs(x - high)) / 2) / width
+
+    overhang = max(0.0, left - phrase.x0) + max(0.0, phrase.x1 - last.x1 - after)
+    return overhang / width + min(
+        2 * miss(phrase.x, (left + last.x1) / 2, (first.x0 + last.x1) / 2),
+        miss(phrase.x0, left, first.x0) + _FLUSH_LEFT,
+        miss(phrase.x1, last.x1, last.x1) + _FLUSH_RIGHT,
     )

@@ -18,6 +18,10 @@ class Tolerances(Struct, frozen=True):
     """Ems. Edges that differ by less are meant to be flush; the smallest indent is wider."""
     leading: float = 1.6
     """Ems from line to line. The lines of one paragraph or one cell are no further apart."""
+    wrap_leading: float = 1.35
+    """Ems from line to line. Text that wraps by itself is set this close; cells add padding."""
+    paragraph_pitch: float = 2.4
+    """Ems from line to line. Lines that are further apart have a blank line between them."""
     row_pitch: float = 4.2
     """Ems from line to line. Unruled rows are no further apart, even with a blank row between."""
     caption_pitch: float = 4.5
@@ -34,6 +38,8 @@ class Tolerances(Struct, frozen=True):
     """The most lines of headings and wrapped labels that stand between two rows of figures."""
     header_lines: int = 14
     """The most lines in an unframed header, where cells of uneven height stagger them."""
+    title_lines: int = 9
+    """The most lines from a table up to its number, as when the title is in three languages."""
     crossing_share: float = 0.25
     """Up to this share of rows may reach across a gutter, as spanning and overfull cells do."""
     full_rule: float = 0.85

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping
 from itertools import groupby
 
 from statmill.model.page import Word
@@ -18,12 +18,12 @@ _NEXT_GROUP = re.compile(r"\d{3}(?:[.,]\d{1,2}|,\d+)?\D*")
 _PREFIX = re.compile(r"[A-Z]{0,3}[$€£¥₹]|[<>≤≥±]")
 
 
-def words_to_lines(words: Iterable[tuple[int, Word]], ruling: Ruling) -> list[Line]:
+def words_to_lines(words: Mapping[int, Word], ruling: Ruling) -> list[Line]:
     """The lines of a page, from its words with their indexes."""
     level: Line = []
     marks: Line = []
     turned = []
-    for index, word in words:
+    for index, word in words.items():
         if word.angle in (90, 270):
             turned.append((index, word))
         elif word.angle == 0 and word.text != "|" and not TYPED_RULE.fullmatch(word.text):
@@ -85,6 +85,9 @@ def _without_leaders(line: Line) -> Line:
             if not dotted or not (dots > 3 or trails):
                 kept += run
             elif kept:
+                # The first dot of a leader may touch the label, and so be a part of its last word.
+                if kept[-1].text.count(".") == 1 and len(kept[-1].text) > 5:
+                    kept[-1].text = kept[-1].text.removesuffix(".")
                 kept[-1].words += tuple(index for word in run for index in word.words)
     return kept
 
