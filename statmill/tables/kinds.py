@@ -12,7 +12,7 @@ class Kind(Enum):
     FIGURE = "figure"
     """A number, perhaps with a currency, a sign, a short unit or a second number."""
     PERIOD = "period"
-    """A year, a date or a range of ages, in digits. It may head a column, or just be a figure such as 1987."""
+    """A year, a date or a range of ages, in digits. It may be a head, or a figure such as 1987."""
     SIGN = "sign"
     """What stands in place of a figure, such as `..` or `n.a.`."""
     TEXT = "text"

@@ -12,7 +12,7 @@ from statmill.tables.grid.header import header_to_slots
 from statmill.tables.grid.lookalikes import is_table
 from statmill.tables.grid.panels import Panel, split_panels
 from statmill.tables.grid.paragraphs import mark_prose
-from statmill.tables.grid.phrases import extent, phrases_to_lines, phrases_enclosed
+from statmill.tables.grid.phrases import extent, phrases_enclosed, phrases_to_lines
 from statmill.tables.grid.regions import find_regions
 from statmill.tables.grid.rows import body_to_slots
 from statmill.tables.grid.rules import Ruling, page_to_ruling

@@ -7,7 +7,6 @@ from itertools import pairwise
 from statmill.model.geometry import Box
 from statmill.tables.grid.phrases import Phrase, extent
 from statmill.tables.grid.slots import Slot
-from statmill.tables.grid.tolerances import TOLERANCES
 from statmill.tables.kinds import Kind
 
 _SPARSE = 0.3

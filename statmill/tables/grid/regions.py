@@ -22,7 +22,7 @@ class Region(NamedTuple):
 def find_regions(
     lines: list[Line], pictures: Sequence[Box], ruling: Ruling, em: float
 ) -> Iterator[Region]:
-    """The likeliest first. Between two regions, the caller takes out of `lines` what it has used."""
+    """The likeliest first. Before the next, the caller takes out of `lines` what it has used."""
     lattices = find_lattices(ruling, lines, em)
     tried: list[Box] = []
     for seed in _seeds(lines):

@@ -100,7 +100,7 @@ def _options(phrase: Phrase, span: range, columns: list[Column], free: dict[int,
 
 
 def _misfit(phrase: Phrase, span: range, columns: list[Column]) -> float:
-    """The cell's edges lie somewhere in the gutters on either side, most likely near its figures."""
+    """A cell's edges lie in the gutters on either side, at one end or the other."""
     first, last = columns[span.start], columns[span.stop - 1]
     gutter = first.x0 - columns[span.start - 1].x1 if span.start else 0.0
     after = columns[span.stop].x0 - last.x1 if span.stop < len(columns) else gutter
