@@ -50,6 +50,7 @@ _BARE_WORKSHEETS = (b"\x09\x00\x04\x00", b"\x09\x02\x06\x00", b"\x09\x04\x06\x00
 """How the files of Excel 2, 3 and 4 begin."""
 
 _HTML_TAG = re.compile(r"<(!doctype\s+html|html|head|body|table|meta|title|div|h1|p)[\s>]", re.I)
+_XML_WORKBOOK = re.compile(r"<(ss:)?Workbook\s[^>]*microsoft-com:office:spreadsheet")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 
 
@@ -143,10 +144,10 @@ def _text_type(text: str, suffix: str) -> str:
     start = text.lstrip()
     if start.startswith("{\\rtf"):
         return mime.RTF
+    if start.startswith("<") and _XML_WORKBOOK.search(start):
+        return mime.XML_WORKBOOK
     if start.startswith("<") and _HTML_TAG.search(start):
         return mime.HTML
-    if start.startswith("<") and "urn:schemas-microsoft-com:office:spreadsheet" in start:
-        return mime.XML_WORKBOOK
     if start.startswith("<?xml"):
         return "application/xml"
     if re.match(r'\[?\s*\{\s*"', start):

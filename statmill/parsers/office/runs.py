@@ -14,6 +14,7 @@ NOTE_WORDS = 3
 """With more words than this after an opening mark, the text is the note itself."""
 
 _POWERS = {"2": "²", "3": "³"}
+_PLAIN = re.compile(r"[!-~]+( [!-~]+)*")
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\xad\u200b\u200e\u200f\ufeff]")
 
 
@@ -32,6 +33,8 @@ class Wording(NamedTuple):
 
 
 def text_to_wording(text: str) -> Wording:
+    if _PLAIN.fullmatch(text):
+        return Wording(text)
     text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
     lines = [line for line in text.splitlines() if line.strip()]
     spaces = len(lines[0]) - len(lines[0].lstrip()) if lines else 0

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from statmill.lexicon import load_lexicon
 from statmill.model.layout import Cell
+from statmill.tables.kinds import Kind, kind_of
 from statmill.tables.sheets.rows import is_figure, is_unit_row
 
 
@@ -68,8 +69,10 @@ def _left_aligned(labels: list[Cell], below: dict[int, str], edges: set[int]) ->
     ]
     names = [name for group in groups for name in group]
     repeats = len(set(names)) < len(names)
-    is_wrapped = any(len(group) == 1 or group[0][:1].islower() for group in groups)
-    return spread if repeats or not is_wrapped else labels
+    are_periods = all(kind_of(cell.text) is Kind.PERIOD for cell in labels)
+    runs_on = any(group[0].islower() and not group[-1].islower() for group in groups)
+    are_groups = repeats or all(len(group) > 1 for group in groups)
+    return spread if are_periods or (are_groups and not runs_on) else labels
 
 
 def spread_units(row: list[Cell], values: Sequence[int]) -> list[Cell]:

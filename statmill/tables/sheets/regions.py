@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise, takewhile
 
+from msgspec.structs import replace
+
 from statmill.model.layout import BlockKind, Cell
 from statmill.tables.sheets.lines import Line, is_note, is_prose
 from statmill.tables.sheets.rows import (
@@ -67,7 +69,9 @@ def _stacked(rows: Sequence[Row]) -> tuple[list[Region], list[Row]]:
     for index, row in enumerate(rows):
         follows_data = bool(regions) and not gap
         ahead = rows[index + 1 : index + LOOK_AHEAD]
-        if not _holds_data(row, ahead, follows_data) or _numbers_columns(row, gap, index):
+        if follows_data and _only_looks_like_years(row, regions[-1].body[-1]):
+            regions[-1].body.append(replace(row, figures=regions[-1].body[-1].figures))
+        elif not _holds_data(row, ahead, follows_data) or _numbers_columns(row, gap, index):
             gap.append(row)
         elif follows_data and not (row.apart and _leaves_columns(regions[-1], row)):
             regions[-1].body.append(row)
@@ -79,6 +83,13 @@ def _stacked(rows: Sequence[Row]) -> tuple[list[Region], list[Row]]:
     if regions:
         gap = _take_last_rows(regions[-1], gap)
     return regions, gap
+
+
+def _only_looks_like_years(row: Row, above: Row) -> bool:
+    if row.figures or row.apart or len(row.cells) != len(above.cells):
+        return False
+    cells = [cell for cell in row.cells if cell.col in above.figures]
+    return bool(cells) and all(map(is_year, cells)) and not is_axis(cells)
 
 
 def _holds_data(row: Row, ahead: Sequence[Row], follows_data: bool) -> bool:

@@ -22,6 +22,7 @@ LINE_WORDS = 4
 
 _YEAR = re.compile(r"(1[89]|20)\d\d(\.0)?(?![.,]?\d|[-–/]\d)[^\w%]*[a-z]?\W*")
 _RANGE = re.compile(r"(\d+(?:[.,]\d+)*)\s?(?:[-–/:]\s?(\d+(?:[.,]\d+)*)\W*|\+)")
+_PLAIN_NUMBER = re.compile(r"-?\d+([.,]\d+)?")
 _ERROR = re.compile(r"#[A-Z/0]+[!?]?")
 _RULE = re.compile(r"[-_=–—]{4,}")
 
@@ -69,10 +70,10 @@ def cells_to_rows(cells: Iterable[Cell]) -> list[Row]:
 def _figure_columns(row: Sequence[Cell]) -> frozenset[int]:
     """Years and ranges beside a label are figures too, unless they step as headings do."""
     figures = frozenset(cell.col for cell in row if is_figure(cell))
-    doubtful = [cell for cell in row[1:] if cell.col not in figures and _is_numeral(cell)]
+    doubtful = [cell for cell in row[1:] if cell.col not in figures and is_numeral(cell)]
     if not doubtful or is_axis(doubtful):
         return figures
-    has_label = any(cell.col < doubtful[0].col and not _is_numeral(cell) for cell in row)
+    has_label = any(cell.col < doubtful[0].col and not is_numeral(cell) for cell in row)
     if figures or (has_label and len(doubtful) >= AXIS_LENGTH):
         return figures.union(cell.col for cell in doubtful)
     return figures
@@ -89,9 +90,10 @@ def row_to_lines(row: Row, kind: BlockKind) -> list[Line]:
 
 
 def is_figure(cell: Cell) -> bool:
-    if cell.stored is not None:
+    """A number or a sign. Years and ranges may as well be labels, so they do not count."""
+    if cell.stored is not None or _PLAIN_NUMBER.fullmatch(cell.text):
         return not is_year(cell)
-    return not is_range(cell) and _is_figure(cell.text.partition("\n")[0])
+    return _is_figure(cell.text)
 
 
 def is_year(cell: Cell) -> bool:
@@ -103,12 +105,15 @@ def is_range(cell: Cell) -> bool:
     return bool(_RANGE.fullmatch(cell.text)) and kind_of(cell.text) is not Kind.PERIOD
 
 
-def _is_numeral(cell: Cell) -> bool:
+def is_numeral(cell: Cell) -> bool:
     return is_year(cell) or is_range(cell)
 
 
 @lru_cache(maxsize=4096)
 def _is_figure(text: str) -> bool:
+    if _RANGE.fullmatch(text):
+        return False
+    text = text.partition("\n")[0]
     kind = kind_of(text) if text else Kind.TEXT
     if kind is Kind.FIGURE:
         return not _YEAR.fullmatch(text)

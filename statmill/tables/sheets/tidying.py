@@ -14,7 +14,7 @@ from statmill.tables.hierarchy import find_row_parents
 from statmill.tables.kinds import counts_columns
 from statmill.tables.sheets.headers import spread_groups, spread_units
 from statmill.tables.sheets.records import labels_first, without_empty_parents
-from statmill.tables.sheets.rows import Region, is_figure, is_range, is_year
+from statmill.tables.sheets.rows import Region, is_figure, is_numeral, is_year
 from statmill.tables.structure import cells_to_table
 
 Grid = list[list[Cell]]
@@ -22,6 +22,8 @@ Grid = list[list[Cell]]
 
 STEP_INDENT = 2.0
 """In multiples of the type size: what a label's move to the next column counts as."""
+SAMPLE_ROWS = 500
+"""About how many rows of a long table are looked at to tell labels from values."""
 STACKED_DOUBT = "several figures are stacked in one cell, and their labels do not match"
 
 _MARK = re.compile(r"[\[(]?([^\W\d_]{1,2}|[*†‡§#]{1,3})[\])]?|[\[(]?\d{1,2}[)/\]]|\[\w+ \d+\]")
@@ -55,13 +57,14 @@ def region_to_table(region: Region) -> Table:
 
 def _value_columns(body: Grid) -> list[int]:
     """Those that hold mostly figures, from the first after a column of labels."""
-    filled = Counter(cell.col for row in body for cell in row if len(row) > 1)
-    figures = Counter(cell.col for row in body for cell in row if is_figure(cell))
-    filled -= Counter(
-        cell.col for row in body for cell in row[1:] if is_range(cell) or is_year(cell)
-    )
+    filled: Counter[int] = Counter()
+    figures: Counter[int] = Counter()
+    for row in body[:: len(body) // SAMPLE_ROWS + 1]:
+        for cell in row:
+            figures[cell.col] += is_figure(cell)
+            filled[cell.col] += len(row) > 1 and (cell is row[0] or not is_numeral(cell))
     numeric = sorted(col for col in figures if 2 * figures[col] > filled[col])
-    first_label = min(filled.keys() - set(numeric), default=-1)
+    first_label = min((+filled).keys() - set(numeric), default=-1)
     return [col for col in numeric if col > first_label] or numeric
 
 

@@ -1,0 +1,32 @@
+from tests.parsers.office.reading import pages_of, tables_in
+from tests.tables.sheets.sketch import drawn
+
+PAGE = """<!doctype html><meta charset="windows-1251"><script>let a = "<td>9"</script>
+<h1>Труд</h1><p>Jobs <b>rose</b>.
+<table><caption>Table 1. Jobs</caption>
+<tfoot><tr><th>All<td>13<td>36</tfoot>
+<tr><th rowspan=2>Land<th colspan=2>Jobs
+<tr><th>2020<th>2021
+<tr><th>North<td><span style="display: none">0012</span>12<sup>1</sup><td>34
+<tr><th style="padding-left: 2em">Isles<td>1<td>2
+</table>
+<p><sup>1</sup> Without the outer islands."""
+
+
+def test_a_web_page_gives_its_text_and_tables_as_a_browser_shows_them(tmp_path):
+    (tmp_path / "a.html").write_bytes(PAGE.encode("cp1251"))
+    [page] = pages_of(tmp_path / "a.html")
+    assert [(block.kind, block.text) for block in page.blocks[:2]] == [
+        ("heading", "Труд"),
+        ("paragraph", "Jobs rose."),
+    ]
+    table = page.blocks[3].table
+    assert drawn(table) == ["Land|Jobs|<", "|2020|2021", "North|12^1|34", "Isles|1|2", "All|13|36"]
+    assert (table.title, table.notes) == ("Table 1. Jobs", ("1 Without the outer islands.",))
+    assert table.row_parents[3] == 2
+
+
+def test_a_table_inside_a_layout_table_is_read_under_the_name_xls(tmp_path):
+    inner = "<table><tr><td>Land<td>Men<tr><td>North<td>12</table>"
+    (tmp_path / "a.xls").write_text(f"<table><tr><td>Menu<td>{inner}</table>")
+    assert [drawn(table) for table in tables_in(tmp_path / "a.xls")] == [["Land|Men", "North|12"]]

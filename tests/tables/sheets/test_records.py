@@ -1,0 +1,46 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.tables.sheets.sketch import drawn, tables_of
+
+RECORDS = [
+    ["Land", "Year", "Sex", "Value"],
+    ["North", "2020", "Men", "12"],
+    ["North", "2020", "Women", "1987"],
+    ["North", "2021", "Men", "14"],
+    ["South", "2020", "Men", "15"],
+]
+
+
+@given(order=st.permutations(range(4)))
+def test_labels_come_before_the_value_in_any_order_of_columns(order):
+    [table] = tables_of("\n".join("|".join(row[col] for col in order) for row in RECORDS))
+    rows = [line.split("|") for line in drawn(table)]
+    assert table.stub_cols == 3
+    assert [(set(row[:3]), row[3]) for row in rows] == [(set(r[:3]), r[3]) for r in RECORDS]
+
+
+def test_numbered_weeks_and_codes_are_labels():
+    [table] = tables_of("Year|Week|Area code|Cases\n2021|9|4|10\n2021|9|8|20\n2021|10|4|30")
+    assert table.stub_cols == 3
+
+
+def test_row_numbers_and_bookkeeping_are_left_out():
+    [table] = tables_of("|Land|Value|Decimals\n1|North|1.5|1\n2|South|2.5|1\n3|West|3.5|1")
+    assert drawn(table) == ["Land|Value", "North|1.5", "South|2.5", "West|3.5"]
+
+
+def test_a_flag_marks_its_value_or_stands_in_for_it():
+    [table] = tables_of("Land|Value|Flag\nNorth|1.5|p\nSouth||x\nWest|3.5")
+    assert drawn(table) == ["Land|Value", "North|1.5^p", "South|x", "West|3.5"]
+
+
+def test_a_comment_is_no_label():
+    [table] = tables_of("Land|2020|Comment\nNorth|1|revised in May\nSouth|3\nWest|4|late")
+    assert table.stub_cols == 1
+
+
+def test_a_row_without_values_is_no_heading_unless_it_looks_like_one():
+    sketch = "Land|2020|2021\nAruba|1|2\n{}\nChile|3|4"
+    assert set(tables_of(sketch.format("Benin"))[0].row_parents) == {None}
+    assert tables_of(sketch.format("**Americas"))[0].row_parents == (None, None, None, 2)
