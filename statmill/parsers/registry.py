@@ -5,13 +5,19 @@ from functools import cache
 from importlib.metadata import entry_points
 
 from statmill.model.errors import Cause, DocumentError, UsageError
+from statmill.parsers.image import ImageParser
 from statmill.parsers.office.backends import SheetParser, WordParser
 from statmill.parsers.pdf import PdfParser
 from statmill.parsers.protocol import Parser
 
 ENTRY_POINT_GROUP = "statmill.parsers"
 
-BUILT_IN: tuple[Parser, ...] = (PdfParser(), WordParser(), SheetParser(),)
+BUILT_IN: tuple[Parser, ...] = (
+    PdfParser(),
+    ImageParser(),
+    WordParser(),
+    SheetParser(),
+)
 
 
 def parsers() -> Iterator[Parser]:

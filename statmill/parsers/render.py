@@ -2,14 +2,17 @@
 
 import io
 import math
+import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageOps
 
 from statmill.model.errors import Cause, DocumentError
 from statmill.model.geometry import Box, enclose
 from statmill.model.options import TextOptions
+from statmill.parsers.frames import load_frame
+from statmill.parsers.image import IMAGE_TYPES
 from statmill.parsers.office import mime as office
 from statmill.parsers.pdf import PDF
 
@@ -43,6 +46,9 @@ def page_picture(path: Path, mime: str, page: int, longer_side: int = _PAGE_PIXE
             sheet = load_page(document, page)
             dpi = POINTS_PER_INCH * longer_side / max(sheet.rect.width, sheet.rect.height)
             return draw_page(sheet, dpi, TextOptions().max_pixels)
+    if mime in IMAGE_TYPES:
+        frame = load_frame(path, page, sys.maxsize).convert("RGB")
+        return ImageOps.contain(frame, (longer_side, longer_side))
     raise DocumentError(Cause.UNSUPPORTED, "has no pages to show.")
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from statmill.model.options import TextOptions
 from statmill.model.page import Page
+from statmill.parsers.ocr import ocr_models
 from statmill.parsers.protocol import PageParser, pages_within
 
 VERSION = "1"
@@ -20,7 +21,7 @@ class PdfParser(PageParser):
         return mime == PDF
 
     def models(self, options: TextOptions) -> dict[str, str]:
-        return {"pymupdf": version("pymupdf")}
+        return {"pymupdf": version("pymupdf"), **ocr_models(options)}
 
     def count_pages(self, path: Path, mime: str, options: TextOptions) -> int:
         from statmill.parsers.pdf.document import open_pdf

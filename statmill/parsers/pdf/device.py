@@ -142,9 +142,9 @@ class _Recorder(mupdf.FzDevice2):  # type: ignore[misc]
     def clip_path(self, _: Any, path: Any, __: int, ctm: Any, *___: Any) -> None:
         box = _to_box(mupdf.ll_fz_bound_path(path, None, ctm))
         # MuPDF's quick test knows only one of the ways to draw a rectangle.
-        solid = bool(mupdf.ll_fz_path_is_rect(path, ctm)) or [Shape.RECTANGLE] == [
+        solid = bool(mupdf.ll_fz_path_is_rect(path, ctm)) or [
             shape for shape, _ in fill_to_shapes(self._walker.outlines(path, ctm))
-        ]
+        ] == [Shape.RECTANGLE]
         self._push(box, solid=solid)
 
     def clip_stroke_path(self, _: Any, path: Any, pen: Any, ctm: Any, *__: Any) -> None:

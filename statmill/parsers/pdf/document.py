@@ -1,6 +1,7 @@
 """Opening a PDF, and saying why one cannot be opened."""
 
 import os
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,6 +13,10 @@ from statmill.model.errors import Cause, DocumentError
 
 MUPDF_ERRORS = (RuntimeError, ValueError, mupdf.FzErrorBase)
 
+_LOSS = re.compile(
+    r"treating as end of file|premature end of data in flate"
+    r"|content stream is not a stream|page may not be correct"
+)
 _TAIL_BYTES = 2048
 """Readers look for the end marker in the last kilobyte or two."""
 
@@ -58,6 +63,11 @@ def _has_pages(document: pymupdf.Document) -> bool:
 def _damaged(ends_properly: bool) -> DocumentError:
     fault = "is damaged: no page can be found in it" if ends_properly else "is cut off"
     return DocumentError(Cause.DAMAGED, f"{fault}. Download or copy it again.")
+
+
+def lost_content() -> bool:
+    """Whether MuPDF has skipped unreadable data since this was last asked. It only warns."""
+    return _LOSS.search(pymupdf.TOOLS.mupdf_warnings(reset=True)) is not None
 
 
 def load_page(document: pymupdf.Document, number: int) -> pymupdf.Page:

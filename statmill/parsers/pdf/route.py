@@ -1,26 +1,84 @@
-"""One page of a PDF, by the cheapest route that reads it."""
+"""One page of a PDF, by the cheapest route that reads all of its print."""
 
 import time
-from statistics import median
 
 import pymupdf
+from msgspec.structs import replace
 
+from statmill.lexicon import load_lexicon
+from statmill.model.errors import DocumentError
+from statmill.model.geometry import Box
 from statmill.model.options import TextOptions
-from statmill.model.page import Page
-from statmill.parsers.pdf.device import page_to_paint
-from statmill.parsers.pdf.drawings import patches_to_drawings
+from statmill.model.origin import Origin
+from statmill.model.page import Page, Route
+from statmill.parsers.pdf.document import MUPDF_ERRORS, load_page, lost_content
 from statmill.parsers.pdf.fonts import Fonts
-from statmill.parsers.pdf.visibility import Backdrop, is_visible, split_runs
-from statmill.parsers.pdf.words import runs_to_words
+from statmill.parsers.pdf.text_layer import TextLayer, read_text_layer
+from statmill.tables.prose.paragraphs import opens_caption, words_to_paragraphs
+
+_DAMAGED = "It is damaged, and some or all of its print is lost."
+
+_SCAN = (0.5, 120)
+"""Images over this share of a page, with fewer words than this, may be a stamped scan."""
+_PASTED = (0.03, 12)
+"""The same for a picture that is nearly all there is on the page."""
+_OUTLINES = (20, 4)
+"""So many small shapes, and so many for each word, may be text drawn without a font."""
+_UNSOUND = 0.2
+"""With this share of unsound words the page is read by OCR, even if none of them is a number."""
+_CAPTION_REACH = 5.0
+"""In type sizes: how far a table's caption stands above it, at most."""
 
 
 def read_page(document: pymupdf.Document, number: int, fonts: Fonts, options: TextOptions) -> Page:
     started = time.perf_counter()
-    paint = page_to_paint(document[number - 1], fonts)
-    backdrop = Backdrop(paint.patches)
-    seen, _ = split_runs(paint.runs, backdrop)
-    words = runs_to_words(fonts.checked(seen))
-    size = median(word.size for word in words) if words else 10.0
-    drawings = patches_to_drawings((p for p in paint.patches if is_visible(p, backdrop)), size)
-    seconds = time.perf_counter() - started
-    return Page(number, paint.width, paint.height, tuple(words), *drawings, seconds=seconds)
+    lost_content()
+    try:
+        sheet = load_page(document, number)
+        layer = read_text_layer(sheet, number, fonts)
+    except (DocumentError, *MUPDF_ERRORS):
+        return Page(number, 0, 0, route=Route.NONE, quality=0.0, problem=_DAMAGED)
+    damaged = lost_content()
+    page = layer.page
+    if not page.words:
+        page = replace(page, route=Route.NONE, reason="It has no print.")
+    if reason := _why_pixels(layer):
+        # numpy and OpenCV take longer to import than most documents take to read.
+        from statmill.parsers.pdf.scans import read_scan
+
+        page = read_scan(sheet, layer, reason, options) or page
+    problem = _DAMAGED if damaged else page.problem
+    return replace(page, problem=problem, seconds=time.perf_counter() - started)
+
+
+def _why_pixels(layer: TextLayer) -> str:
+    """Empty where the text layer is sound and there is no sign of print beyond it."""
+    page = layer.page
+    unsound = [word for word in page.words if word.origin is Origin.UNSOUND]
+    if page.quality <= 1 - _UNSOUND or any(map(str.isdigit, "".join(w.text for w in unsound))):
+        return "A font's Unicode map is missing or contradicts its glyphs."
+    if len(layer.inherited) > len(page.words):
+        return "It is a scan, and its own OCR layer is only one opinion."
+    covered = sum(box.width * box.height for box in layer.images) / (page.width * page.height)
+    if any(covered >= share and len(page.words) < words for share, words in (_SCAN, _PASTED)):
+        return "It is a scan."
+    if layer.outlines >= max(_OUTLINES[0], _OUTLINES[1] * len(page.words)):
+        return "Its text is drawn as outlines."
+    if any(_is_captioned_as_table(picture, page) for picture in layer.images):
+        return "A table on it is a picture."
+    return ""
+
+
+def _is_captioned_as_table(image: Box, page: Page) -> bool:
+    if image.width * image.height < _PASTED[0] * page.width * page.height:
+        return False
+    if any(image.contains(*word.box.centre) for word in page.words):
+        return False
+    above = [w for w in page.words if 0 <= image.y0 - w.box.y0 <= _CAPTION_REACH * w.size]
+    paragraphs = words_to_paragraphs([word for word in above if word.angle == 0], 0)
+    lines = [line for paragraph in paragraphs for line in paragraph]
+    return any(
+        opens_caption(line.text) and load_lexicon()["caption"].begins(line.text)
+        for line in lines
+        if line.box.x0 < image.x1 and image.x0 < line.box.x1
+    )

@@ -1,0 +1,132 @@
+"""The picture of a page to a page of words and rules."""
+
+import re
+from statistics import fmean, median
+
+import numpy as np
+from msgspec.structs import replace
+from PIL.Image import Image
+
+from statmill.model.geometry import Box
+from statmill.model.options import TextOptions
+from statmill.model.origin import Origin
+from statmill.model.page import Page, Route, Word
+from statmill.parsers.ocr import tesseract_version
+from statmill.parsers.ocr.agreement import agreed_words
+from statmill.parsers.ocr.ink import FIGURE, glyph_boxes, stand_in_lines
+from statmill.parsers.ocr.orientation import stand_upright
+from statmill.parsers.ocr.paper import whiten
+from statmill.parsers.ocr.phrases import Kind
+from statmill.parsers.ocr.scripts import with_other_scripts
+from statmill.parsers.ocr.spelling import Spelled, spell_page
+from statmill.tables.grid.turning import turn_page
+from statmill.tables.layout import lay_out_page
+from statmill.tables.skew import tilt
+
+OCR_IS_OFF = "It has print but no usable text, and OCR is switched off."
+ILLEGIBLE = "OCR could make out too little of it. It may be handwritten, or scanned too coarsely."
+_DISPUTED = "The two OCR engines differ on most numbers of this page. It may be handwritten."
+
+_FIGURE_SHARE = 0.7
+"""A digit's height, in type sizes."""
+_PITCH = 0.58
+"""In type sizes: the room that a character takes, at most."""
+_BEARING = 0.03
+"""In type sizes: the white on each side of a character that belongs to it."""
+_ASCENT = 0.8
+"""In type sizes: how far a word's box reaches above its baseline."""
+_BODY = (0.7, 1.25)
+"""In FIGUREs: phrases of these heights are in the body's type, with or without capitals."""
+_BOLD = 1.22
+"""Times the body's width of stroke."""
+_LEGIBLE = 0.6
+"""The confidence below which a word is dirt, a picture or an unknown script."""
+_SURE = 0.9
+"""The confidence below which a word counts as garbled."""
+_LEAST_QUALITY = 0.5
+"""With a smaller share of sure words, a person has to read the page."""
+_LEAST_AGREEMENT, _FEWEST = 0.5, 10
+"""Where the engines agree on a smaller share of so many numbers or more, agreement is luck."""
+
+_DIGIT = re.compile(r"\d")
+
+
+def read_picture(picture: Image, blank: Page, options: TextOptions) -> Page | None:
+    """None where the picture shows no print. `blank` gives the page's number and size."""
+    scan = whiten(np.asarray(picture.convert("L")))
+    if not stand_in_lines(glyph_boxes(scan)):
+        return None
+    if not options.ocr:
+        return replace(blank, route=Route.NONE, quality=0.0, problem=OCR_IS_OFF)
+    angle, skew, scan, rules, phrases = stand_upright(scan)
+    spelled = spell_page(phrases)
+    if tesseract_version() and options.ocr_languages != ("eng",):
+        spelled = with_other_scripts(spelled, options.ocr_languages)
+    width, height = (blank.height, blank.width) if angle % 180 else (blank.width, blank.height)
+    zoom = width / scan.grey.shape[1]
+    page = Page(
+        blank.number,
+        width,
+        height,
+        tuple(_to_words(spelled, zoom)),
+        tuple(Box(*rule).scaled(zoom, zoom) for rule in rules.tolist()),
+        route=Route.OCR,
+        reason=blank.reason,
+    )
+    return tilt(turn_page(_weighed(page, spelled, options), -angle % 360), skew)
+
+
+def _weighed(page: Page, spelled: list[Spelled], options: TextOptions) -> Page:
+    """Illegible ink is kept only in tables, and their numbers get a second reading."""
+    words = list(page.words)
+    legible = [index for index, word in enumerate(words) if not word.doubt]
+    tables = lay_out_page(replace(page, words=tuple(words[i] for i in legible))).tables
+    in_tables = [
+        index
+        for index, word in enumerate(words)
+        if any(table.box and table.box.contains(*word.box.centre) for table in tables)
+    ]
+    numbers = [i for i in in_tables if _DIGIT.search(words[i].text) and not words[i].doubt]
+    if tesseract_version():
+        agreed = agreed_words([spelled[i] for i in numbers], options.ocr_languages)
+        by_luck = len(numbers) >= _FEWEST and len(agreed) < _LEAST_AGREEMENT * len(numbers)
+        for place, index in enumerate(numbers):
+            if by_luck:
+                words[index] = replace(words[index], doubt=_DISPUTED)
+            elif place in agreed:
+                words[index] = replace(words[index], origin=Origin.AGREED)
+    # By width, so that a margin full of specks does not outweigh a legible page.
+    widths = [max(1, word.x1 - word.x0) for word in spelled]
+    quality = fmean([word.confidence >= _SURE for word in spelled], widths) if spelled else 0.0
+    return replace(
+        page,
+        words=tuple(words[index] for index in sorted({*legible, *in_tables})),
+        quality=quality,
+        problem=ILLEGIBLE if quality < _LEAST_QUALITY else "",
+    )
+
+
+def _to_words(spelled: list[Spelled], zoom: float) -> list[Word]:
+    usual_stroke = median([word.phrase.stroke for word in spelled] or [0])
+    pitch = median([(w.x1 - w.x0) / len(w.text) for w in spelled if len(w.text) > 3] or [0])
+    # A typewriter's characters are small for the room that they take, and its spaces are wide.
+    stretch = max(1 / _FIGURE_SHARE, pitch / FIGURE / _PITCH)
+    bearing = _BEARING * FIGURE * stretch
+    words = []
+    for text, x0, x1, confidence, phrase in spelled:
+        raised = phrase.kind is Kind.MARK
+        in_body = _BODY[0] <= phrase.height / FIGURE <= _BODY[1] and not raised
+        size = (FIGURE if in_body else phrase.height) * stretch
+        top = phrase.baseline - _ASCENT * size
+        words.append(
+            Word(
+                text or "\ufffd",
+                Box(x0 - bearing, top, x1 + bearing, top + size).scaled(zoom, zoom),
+                size * zoom,
+                bold=phrase.kind is Kind.TEXT and phrase.stroke > _BOLD * usual_stroke,
+                raised=raised,
+                origin=Origin.PIXELS,
+                doubt="" if confidence >= _LEGIBLE else "There is ink here that cannot be read.",
+            )
+        )
+    return words

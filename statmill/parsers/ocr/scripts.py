@@ -1,0 +1,27 @@
+"""Text in the scripts that RapidOCR's model lacks, such as Cyrillic, comes from Tesseract."""
+
+from collections.abc import Sequence
+
+from statmill.parsers.ocr.rapid import alphabet
+from statmill.parsers.ocr.spelling import Spelled
+from statmill.parsers.ocr.tesseract import read_cuttings
+
+_FIGURE = 28
+"""In pixels: the size of type at which Tesseract reads words best."""
+_CONFIDENCE = 0.9
+"""What Tesseract finds in another script is taken as legible. Its own scale is not RapidOCR's."""
+
+
+def with_other_scripts(words: list[Spelled], languages: Sequence[str]) -> list[Spelled]:
+    """The words, with those replaced in which Tesseract finds letters unknown to RapidOCR."""
+    lettered = [i for i, word in enumerate(words) if not word.text or not _is_figure(word)]
+    texts = read_cuttings([words[index] for index in lettered], languages, _FIGURE)
+    words = list(words)
+    for index, text in zip(lettered, texts, strict=True):
+        if any(char.isalpha() and char not in alphabet() for char in text):
+            words[index] = words[index]._replace(text=text, confidence=_CONFIDENCE)
+    return words
+
+
+def _is_figure(word: Spelled) -> bool:
+    return word.confidence >= _CONFIDENCE and not any(map(str.isalpha, word.text))

@@ -1,0 +1,63 @@
+"""A PDF page read from its pixels, and joined with what is sound in its text layer."""
+
+import math
+
+import pymupdf
+from msgspec.structs import replace
+from PIL import ImageDraw
+
+from statmill.model.options import TextOptions
+from statmill.model.origin import Origin
+from statmill.model.page import Page, Route, Word
+from statmill.parsers.ocr.reader import read_picture
+from statmill.parsers.pdf.raster import POINTS_PER_INCH, draw_page
+from statmill.parsers.pdf.text_layer import TextLayer
+
+_DPI = (100, 300)
+"""A scan is drawn at its own resolution within these bounds, and fonts at the higher one."""
+
+
+def read_scan(
+    sheet: pymupdf.Page, layer: TextLayer, reason: str, options: TextOptions
+) -> Page | None:
+    """None where the pixels hold no print beyond the text layer's."""
+    page = replace(layer.page, reason=reason)
+    if layer.largest_image > options.max_pixels:
+        problem = f"An image on it has more than {options.max_pixels:,} pixels (limits.max_pixels)."
+        return replace(page, route=Route.NONE, quality=0.0, problem=problem)
+    unsound = any(word.origin is Origin.UNSOUND for word in page.words)
+    picture = draw_page(sheet, _DPI[1] if unsound else _dpi(layer), options.max_pixels)
+    sound = tuple(word for word in page.words if word.origin is Origin.DIGITAL)
+    if not unsound:
+        # What the text layer has must not count as print that it lacks.
+        pen, zoom = ImageDraw.Draw(picture), picture.width / page.width
+        for box in (word.box.scaled(zoom, zoom) for word in sound):
+            ground = picture.getpixel(
+                (_inside(box.x0 - 2, picture.width), _inside(box.y0, picture.height))
+            )
+            pen.rectangle((box.x0, box.y0, box.x1, box.y1), fill=ground)
+    read = read_picture(picture, page, options)
+    if read is None:
+        return None
+    if read.route is Route.NONE:
+        # Without OCR of our own, an inherited layer is better than nothing.
+        words = page.words + layer.inherited
+        return replace(read, words=words, route=Route.TEXT_LAYER if words else Route.NONE)
+    fresh = tuple(word for word in read.words if not _is_among(word, sound))
+    return replace(read, words=sound + fresh, shades=page.shades)
+
+
+def _dpi(layer: TextLayer) -> float:
+    least, most = _DPI
+    area = max((box.width * box.height for box in layer.images), default=0)
+    own = POINTS_PER_INCH * math.sqrt(layer.largest_image / area) if area else most
+    return min(max(own, least), most)
+
+
+def _inside(position: float, size: int) -> int:
+    return min(max(round(position), 0), size - 1)
+
+
+def _is_among(word: Word, others: tuple[Word, ...]) -> bool:
+    x, y = word.box.centre
+    return any(other.box.contains(x, y) for other in others)
