@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -24,14 +25,19 @@ def write_searchable_pdf(path: Path, mime: str, pages: Iterable[Page], target: P
     """Write PDF/A-2b from the file at `path` and the pages that were read from it."""
     pdf = FPDF(unit="pt", enforce_compliance="PDF/A-2B")
     with TemporaryDirectory() as folder:
-        # PDF/A must embed its font, and PyMuPDF brings one that has most scripts.
         font = Path(folder, "font.ttf")
-        font.write_bytes(pymupdf.Font("cjk").buffer)
+        font.write_bytes(_font().buffer)
         pdf.add_font(_FONT, fname=font)
         for page in pages:
             if page.width:
                 _add_page(pdf, page, page_picture(path, mime, page.number, _LONGER_SIDE))
         pdf.output(str(target))
+
+
+@cache
+def _font() -> pymupdf.Font:
+    """PDF/A must embed its font, and PyMuPDF brings one that has most scripts."""
+    return pymupdf.Font("cjk")
 
 
 def _add_page(pdf: FPDF, page: Page, picture: Image.Image) -> None:
@@ -48,8 +54,7 @@ def _add_word(pdf: FPDF, word: Word) -> None:
     pdf.set_font(_FONT, size=word.size)
     pdf.set_stretching(100)
     length = word.box.height if word.angle in (90, 270) else word.box.width
-    known = pdf.current_font.cmap
-    text = "".join(char if ord(char) in known else "?" for char in word.text)
+    text = "".join(char if _font().has_glyph(ord(char)) else "?" for char in word.text)
     if not text or length <= 0:
         return
     pdf.set_stretching(100 * length / (pdf.get_string_width(text) or length))

@@ -12,9 +12,7 @@ from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
-import cv2
 import numpy as np
-from numpy.typing import NDArray
 
 from statmill.parsers.ocr.ink import FIGURE, Scan
 from statmill.parsers.ocr.morphology import Boxes, Labels, Pixels, blobs, closed, dilated, mask_of

@@ -4,7 +4,16 @@ import cv2
 import numpy as np
 
 from statmill.parsers.ocr.ink import FIGURE, Scan
-from statmill.parsers.ocr.morphology import Boxes, Pixels, blobs, closed, count_within, dilated, mask_of, opened
+from statmill.parsers.ocr.morphology import (
+    Boxes,
+    Pixels,
+    blobs,
+    closed,
+    count_within,
+    dilated,
+    mask_of,
+    opened,
+)
 
 _STRETCH = (3.0, 1.9)
 """Across and down: a straight stretch of ink that no character of the body has."""

@@ -18,10 +18,12 @@ from statmill.tables.prose.paragraphs import opens_caption, words_to_paragraphs
 
 _DAMAGED = "It is damaged, and some or all of its print is lost."
 
-_SCAN = (0.5, 120)
-"""Images over this share of a page, with fewer words than this, may be a stamped scan."""
-_PASTED = (0.03, 12)
-"""The same for a picture that is nearly all there is on the page."""
+_STAMP_WORDS = 120
+"""A scan has fewer words than this in the stamps, heads and feet that were added to it."""
+_SCAN_COVER = (0.55, 0.8)
+"""The share of its page that a scan covers as one image, or as several strips."""
+_PASTED_COVER, _PASTED_WORDS = 0.03, 6
+"""A picture of this share of the page may be a table; with fewer words, it is all there is."""
 _OUTLINES = (20, 4)
 """So many small shapes, and so many for each word, may be text drawn without a font."""
 _UNSOUND = 0.2
@@ -59,8 +61,7 @@ def _why_pixels(layer: TextLayer) -> str:
         return "A font's Unicode map is missing or contradicts its glyphs."
     if len(layer.inherited) > len(page.words):
         return "It is a scan, and its own OCR layer is only one opinion."
-    covered = sum(box.width * box.height for box in layer.images) / (page.width * page.height)
-    if any(covered >= share and len(page.words) < words for share, words in (_SCAN, _PASTED)):
+    if _looks_scanned(layer):
         return "It is a scan."
     if layer.outlines >= max(_OUTLINES[0], _OUTLINES[1] * len(page.words)):
         return "Its text is drawn as outlines."
@@ -69,8 +70,18 @@ def _why_pixels(layer: TextLayer) -> str:
     return ""
 
 
+def _looks_scanned(layer: TextLayer) -> bool:
+    page = layer.page
+    covers = [box.width * box.height / (page.width * page.height) for box in set(layer.images)]
+    if len(page.words) < _PASTED_WORDS:
+        return sum(covers) >= _PASTED_COVER
+    whole, strips = _SCAN_COVER
+    covered = max(covers, default=0) >= whole or sum(covers) >= strips
+    return covered and len(page.words) < _STAMP_WORDS
+
+
 def _is_captioned_as_table(image: Box, page: Page) -> bool:
-    if image.width * image.height < _PASTED[0] * page.width * page.height:
+    if image.width * image.height < _PASTED_COVER * page.width * page.height:
         return False
     if any(image.contains(*word.box.centre) for word in page.words):
         return False
