@@ -20,7 +20,7 @@ _DAMAGED = "It is damaged, and some or all of its print is lost."
 
 _STAMP_WORDS = 120
 """A scan has fewer words than this in the stamps, heads and feet that were added to it."""
-_SCAN_COVER = (0.55, 0.8)
+_SCAN_COVER = (0.7, 0.8)
 """The share of its page that a scan covers as one image, or as several strips."""
 _PASTED_COVER, _PASTED_WORDS = 0.03, 6
 """A picture of this share of the page may be a table; with fewer words, it is all there is."""
