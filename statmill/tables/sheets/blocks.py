@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from statmill.lexicon import load_lexicon
 from statmill.model.layout import Block, BlockKind, Cell, Table
 from statmill.tables.folds import unfold
+from statmill.tables.kinds import Kind, kind_of
 from statmill.tables.sheets.lines import Line, is_note, is_only_unit, is_prose
 from statmill.tables.sheets.regions import cells_to_regions
 from statmill.tables.sheets.rows import Region
@@ -138,8 +139,10 @@ def _as_panels(tables: Sequence[Table]) -> list[Table]:
 
 
 def _corner(table: Table) -> str:
+    """The stub's heading, unless it is a period, which dates the panel and does not name it."""
     header = takewhile(lambda cell: cell.row < table.header_rows, table.cells)
-    return " ".join(cell.text for cell in header if cell.col < table.stub_cols)
+    text = " ".join(cell.text for cell in header if cell.col < table.stub_cols)
+    return "" if kind_of(text[:4]) is Kind.PERIOD else text
 
 
 def _item_to_block(item: Line | Table, page: int, order: int) -> Block:

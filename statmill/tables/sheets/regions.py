@@ -6,6 +6,7 @@ from itertools import pairwise, takewhile
 
 from msgspec.structs import replace
 
+from statmill.lexicon import load_lexicon
 from statmill.model.layout import BlockKind, Cell
 from statmill.tables.sheets.lines import Line, is_note, is_prose
 from statmill.tables.sheets.rows import (
@@ -141,10 +142,16 @@ def _close_gap(regions: list[Region], gap: list[Row], row: Row, columns: frozens
 
 def _extend(region: Region, rows: Sequence[Row]) -> None:
     for row in rows:
-        first = row.cells[0]
-        is_aside = len(row.cells) == 1 and first.col > 0 and is_prose(first.text)
-        is_footnote = len(row.cells) == 1 and is_note(first.text, among_rows=True)
-        (region.notes if is_aside or is_footnote else region.body).append(row)
+        (region.notes if _is_aside(row) else region.body).append(row)
+
+
+def _is_aside(row: Row) -> bool:
+    """Whether a text among a table's rows is a footnote or a remark, and no section's heading."""
+    text, is_over_values = row.cells[0].text, row.cells[0].col > 0
+    if len(row.cells) > 1 or row.figures:
+        return False
+    is_remark = is_prose(text) or load_lexicon()["note"].occurs_in(text)
+    return is_note(text, among_rows=True) or (is_over_values and is_remark)
 
 
 def _header_depth(rows: Sequence[Row], columns: frozenset[int]) -> int:

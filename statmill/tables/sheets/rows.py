@@ -113,7 +113,8 @@ def is_numeral(cell: Cell) -> bool:
 def _is_figure(text: str) -> bool:
     if _RANGE.fullmatch(text):
         return False
-    text = text.partition("\n")[0]
+    if "\n" in text:
+        return all(_is_figure(line) or _YEAR.fullmatch(line) for line in text.split("\n"))
     kind = kind_of(text) if text else Kind.TEXT
     if kind is Kind.FIGURE:
         return not _YEAR.fullmatch(text)

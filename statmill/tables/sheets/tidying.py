@@ -4,13 +4,12 @@ import re
 from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import groupby, pairwise
+from itertools import pairwise
 
 from msgspec.structs import replace
 
 from statmill.lexicon import load_lexicon
 from statmill.model.layout import Cell, Table
-from statmill.tables.hierarchy import find_row_parents
 from statmill.tables.kinds import counts_columns
 from statmill.tables.sheets.headers import spread_groups, spread_units
 from statmill.tables.sheets.records import labels_first, without_empty_parents
@@ -44,14 +43,8 @@ def region_to_table(region: Region) -> Table:
     # Under a group's heading, a row of figures may be a header too: ages, or the columns' numbers.
     is_sure = bool(header) and all(cell.col_span == 1 for cell in header[-1][1:])
     is_sure = is_sure and not counts_columns([cell.text for cell in body[0]])
-    table = cells_to_table(_numbered(grid), header_rows=depth if is_sure else None)
-    if stub_cols not in (None, table.stub_cols):
-        rows = [
-            list(row)
-            for at, row in groupby(table.cells, lambda c: c.row)
-            if at >= table.header_rows
-        ]
-        table = replace(table, stub_cols=stub_cols, row_parents=find_row_parents(rows, stub_cols))
+    header_rows = depth if is_sure else None
+    table = cells_to_table(_numbered(grid), header_rows=header_rows, stub_cols=stub_cols)
     return without_empty_parents(table, region.body)
 
 

@@ -99,10 +99,17 @@ def test_tables_side_by_side_keep_their_own_titles_and_labels():
     )
 
 
-def test_a_footnote_among_the_rows_becomes_a_note():
-    [table] = tables_of("Year|Men|Women\n2020|1|2\n* Without the islands.\n2021|3|4")
-    assert drawn(table) == ["Year|Men|Women", "2020|1|2", "2021|3|4"]
-    assert table.notes == ("* Without the islands.",)
+@pytest.mark.parametrize(
+    ("row", "note"),
+    [
+        ("* Without the islands.", "* Without the islands."),
+        ("________¶1) Without the islands.|<|<", "1) Without the islands."),
+        ("||see note 3", "see note 3"),
+    ],
+)
+def test_a_footnote_among_the_rows_becomes_a_note(row, note):
+    [table] = tables_of(f"Year|Men|Women\n2020|1|2\n{row}\n2021|3|4")
+    assert (drawn(table), table.notes) == (["Year|Men|Women", "2020|1|2", "2021|3|4"], (note,))
 
 
 def test_numbers_in_export_details_and_notes_are_no_figures():
