@@ -9,6 +9,7 @@ from statmill import __version__
 from statmill.cli import correct, documents, series, upgrade
 from statmill.cli.console import complain, say
 from statmill.cli.doctor import doctor
+from statmill.cli.evaluate import evaluate
 from statmill.cli.parse import parse
 from statmill.cli.run import run
 from statmill.cli.sql import sql
@@ -18,7 +19,7 @@ from statmill.cli.ui import ui
 from statmill.model.errors import StatmillError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for command in (run, parse, status, trace, sql, ui, doctor):
+for command in (run, parse, status, trace, sql, evaluate, ui, doctor):
     app.command()(command)
 for change in (correct.correct, correct.add):
     app.command(context_settings=correct.TAKES_NEGATIVE_NUMBERS)(change)

@@ -19,6 +19,15 @@ from statmill.verification.sums import bind_sums, tighten_exact_sums
 from statmill.verification.totals import find_totals
 
 
+class OpenBreak(NamedTuple):
+    """A relation that fails without singling out a reading."""
+
+    description: str
+    result: int
+    suspects: list[int]
+    """Its readings that no other relation clears."""
+
+
 class Findings(NamedTuple):
     """Readings are named by their position."""
 
@@ -26,8 +35,7 @@ class Findings(NamedTuple):
     """For each reading, the relation that confirms it; empty if none does."""
     faults: dict[int, tuple[str, Decimal]]
     """The readings that are singled out, each with the reason and the value that would mend it."""
-    open_breaks: list[tuple[str, list[int]]]
-    """The relations that fail without singling out a reading, each with its readings."""
+    open_breaks: list[OpenBreak]
     redatings: list[Redating]
 
 
@@ -57,10 +65,7 @@ def check_arithmetic(
             )
             for cell, fault in faults.items()
         },
-        open_breaks=[
-            (broken.description, [cell for cell in broken.cells if cell != numbers.blank])
-            for broken in open_breaks
-        ],
+        open_breaks=[OpenBreak(b.description, b.cells[0], cells) for b, cells in open_breaks],
         redatings=list(find_stale_headers(relations, readings)),
     )
 

@@ -57,8 +57,8 @@ class _Range(NamedTuple):
 
 def blame_cells(
     relations: Sequence[Relation], numbers: Numbers, unsound: Mask, settled: Mask
-) -> tuple[dict[int, Fault], list[Break]]:
-    """The cells that explain breaks, and the breaks that no cell explains.
+) -> tuple[dict[int, Fault], list[tuple[Break, list[int]]]]:
+    """The cells that explain breaks, and the breaks that none explains, with their suspects.
 
     A cell is a suspect if changing it mends a break without breaking what holds. `unsound` cells
     are the first suspects, and `settled` cells, on which a person has ruled, are none.
@@ -73,12 +73,14 @@ def blame_cells(
             if numbers.known[cell] and not settled[cell]:
                 mends[cell][index] = mend & _Range(lows[cell], highs[cell])
     faults: dict[int, Fault] = {}
+    suspected = []
     for index, broken in enumerate(breaks):
         suspects = {c: mends[c] for c in broken.cells if c in mends and mends[c][index]}
+        suspected.append((broken, list(suspects)))
         for cell in _single_out(index, suspects, numbers, unsound):
             mended = _mended(numbers, cell, _joint_mend(suspects[cell], index)[0])
             faults.setdefault(cell, Fault(mended, [breaks[at] for at in mends[cell]]))
-    return faults, [broken for broken in breaks if faults.keys().isdisjoint(broken.cells)]
+    return faults, [entry for entry in suspected if faults.keys().isdisjoint(entry[0].cells)]
 
 
 def _single_out(

@@ -71,8 +71,9 @@ def _verify_table(parts: Sequence[TableRecord], lexicon: Lexicon) -> Iterator[Ta
         for at in cells:
             if not readings[at].reviewed:
                 readings[at] = replace(_noted(readings[at], reason), period=period)
-    for_review = [*found.open_breaks, *((r.reason, r.cells) for r in found.redatings if r.cells)]
-    notes = {cell: description for description, cells in found.open_breaks for cell in cells}
+    for_review = [(b.description, b.result) for b in found.open_breaks]
+    for_review += [(r.reason, r.cells[0]) for r in found.redatings]
+    notes = {cell: b.description for b in found.open_breaks for cell in b.suspects}
     judged = (
         _judge(reading, found.confirmations[at], found.faults.get(at), notes.get(at, ""))
         for at, reading in enumerate(readings)
@@ -81,9 +82,7 @@ def _verify_table(parts: Sequence[TableRecord], lexicon: Lexicon) -> Iterator[Ta
         yield replace(
             part,
             readings=tuple(r if r.state is State.REJECTED else next(judged) for r in part.readings),
-            broken_relations=tuple(
-                description for description, cells in for_review if start <= cells[0] < end
-            ),
+            broken_relations=tuple(text for text, cell in for_review if start <= cell < end),
         )
 
 
@@ -98,7 +97,7 @@ def _judge(
         return replace(reading, state=State.FLAGGED, evidence=evidence, suggestion=suggestion)
     if reading.doubt:
         return replace(reading, state=State.FLAGGED, evidence=reading.doubt)
-    if confirmation:
+    if confirmation and not open_break:
         return replace(reading, state=State.CONFIRMED, evidence=confirmation)
     note = open_break and f"part of a total that fails: {open_break}"
     if reading.origin in UNCONFIRMED_ORIGINS:

@@ -76,7 +76,9 @@ def _sum_and_mean(axis: Axis, line: int, parts: list[int]) -> Iterator[Relation]
         meaning = f"the {word} of its {len(parts)} periods"
         relation = cells_to_sum(axis, line, meaning, cells, np.full(len(parts), weight))
         relation = replace(relation, binding=np.zeros_like(relation.binding))
-        if beats_chance(relation, spread, 2 * np.abs(relation.gap) + 1, LIMITS.odds):
+        if beats_chance(
+            relation, relation.holds, spread, 2 * np.abs(relation.gap) + 1, LIMITS.odds
+        ):
             yield relation
 
 

@@ -63,7 +63,7 @@ def _hundreds(axis: Axis, line: int) -> dict[str, Ints]:
 def _likely_ratios(
     axis: Axis, line: int, operands: Ints, sources: dict[str, Ints]
 ) -> Iterator[_Ratio]:
-    """The plain ratio and the growth rate that fit the line best where it says the most."""
+    """The growth rate and the plain ratio that fit the line best where it says the most."""
     numbers = axis.numbers
     printed = numbers.value[axis.cells[line]]
     telling = np.flatnonzero((printed != 0) & (printed != 100 * numbers.one))
@@ -82,7 +82,7 @@ def _likely_ratios(
     with np.errstate(divide="ignore", invalid="ignore"):
         blur = sum(numbers.rounding[c] / np.abs(numbers.value[c]) for c in (top, bottom))
         quotient = np.where(top != bottom, numbers.value[top] / numbers.value[bottom], np.nan)
-        for offset in (0.0, 100.0):
+        for offset in (100.0, 0.0):
             result = printed[probes] + offset * numbers.one
             factor = result / quotient / numbers.one
             power = np.full_like(factor, 100) if offset else 10 ** np.rint(np.log10(factor))
@@ -116,7 +116,7 @@ def _ratio_is_real(relation: Relation, tries: int) -> bool:
     printed = relation.axis.numbers.value[relation.cells[0]]
     spread = np.minimum(np.abs(printed), np.abs(printed - np.median(printed[relation.binding])))
     width = 2 * relation.slack / np.maximum(np.abs(relation.slopes[0]), 1)
-    return beats_chance(relation, spread, width, tries * LIMITS.odds)
+    return beats_chance(relation, relation.holds, spread, width, tries * LIMITS.odds)
 
 
 def _meaning(axis: Axis, ratio: _Ratio) -> str:

@@ -52,19 +52,22 @@ class Relation:
         return f"{subject} is {self.meaning}"
 
 
-def beats_chance(relation: Relation, spread: Floats, width: Floats, odds: float) -> bool:
-    """Whether chance would give so many cases that hold less than once in `odds` times.
+def beats_chance(
+    relation: Relation, hits: Mask, spread: Floats, width: Floats, odds: float
+) -> bool:
+    """Whether chance would give so many `hits` less than once in `odds` times.
 
     By chance a case's gap lies anywhere within `spread`, and hits a window of `width`. Cases of
     equal spread count once, because they are copies of each other or steps of one pattern.
     """
-    holds = relation.holds
-    spreads, firsts = np.unique(spread[holds], return_index=True)
-    surprise = np.log(np.maximum(spreads / width[holds][firsts], 1.0)).sum()
-    held = int(holds.sum())
-    others = int((relation.axis.numbers.known[relation.cells].all(axis=0) & ~holds).sum())
-    choices = math.lgamma(held + others + 1) - math.lgamma(held + 1) - math.lgamma(others + 1)
-    return held >= int(relation.broken.sum()) and bool(surprise - choices >= math.log(odds))
+    spreads, firsts = np.unique(spread[hits], return_index=True)
+    surprise = np.log(np.maximum(spreads / width[hits][firsts], 1.0)).sum()
+    hit = int(hits.sum())
+    missed = int((relation.axis.numbers.known[relation.cells].all(axis=0) & ~hits).sum())
+    choices = math.lgamma(hit + missed + 1) - math.lgamma(hit + 1) - math.lgamma(missed + 1)
+    return hit >= int((relation.binding & ~hits).sum()) and bool(
+        surprise - choices >= math.log(odds)
+    )
 
 
 def nearest_lines(axis: Axis, line: int, count: int) -> Ints:

@@ -10,6 +10,9 @@ from statmill.verification.matrix import Axis, Floats, Ints, Mask
 from statmill.verification.relations import Relation, beats_chance
 from statmill.verification.thresholds import LIMITS
 
+_SLIPS_A_DIGIT = 18
+"""A digit can be off by 1 to 9, either way."""
+
 
 def cells_to_sum(axis: Axis, line: int, meaning: str, cells: Ints, weights: Floats) -> Relation:
     """The relation `cells[0] = weights · cells[1:]`, binding where no term is missing."""
@@ -38,13 +41,27 @@ def sum_is_real(relation: Relation, tries: int, named: bool = False) -> bool:
     # Terms of like size nearly cancel whatever they mean. Only what they leave over is a test.
     spread = np.abs(added - taken).sum(axis=0) / 2
     step = np.maximum(2 * numbers.rounding[relation.cells].max(axis=0), 1)
-    width = 2 * np.abs(relation.gap) + step
+    hits, width = relation.holds, 2 * np.abs(relation.gap) + step
+    if hits.sum() <= 1:
+        # A sum with one or two cases must be noticed even though it holds the misprint.
+        place, rest = _leading_place(relation.gap, relation.slack)
+        slipped = numbers.known[relation.cells].all(axis=0) & ~hits & (rest <= relation.slack)
+        slipped &= (place > step) & (slipped.sum() == 1)
+        windows = _SLIPS_A_DIGIT * np.log10(np.maximum(spread, 10))
+        hits, width = hits | slipped, np.where(slipped, (2 * rest + step) * windows, width)
     if named:
         size = np.where(spread > 0, np.abs(values[0]), 0)
-        return beats_chance(relation, size, width, tries * LIMITS.named_odds)
+        return beats_chance(relation, hits, size, width, tries * LIMITS.named_odds)
     # Round numbers such as 100 + 200 = 300 fit as easily as 1 + 2 = 3.
     common = np.gcd.reduce(np.fmod(values, 2.0**62).astype(np.int64), axis=0)
-    return beats_chance(relation, spread, np.maximum(width, common), tries * LIMITS.odds)
+    return beats_chance(relation, hits, spread, np.maximum(width, common), tries * LIMITS.odds)
+
+
+def may_hold(gap: Floats, slack: Floats) -> Mask:
+    """A quick test of gaps, by candidate and probe. With few probes, one digit may be off."""
+    if gap.shape[-1] > LIMITS.few_cases:
+        return np.abs(gap) <= slack
+    return (np.abs(gap) <= slack) | (_leading_place(gap, slack)[1] <= slack)
 
 
 def tighten_exact_sums(sums: Sequence[Relation]) -> list[Relation]:
@@ -101,10 +118,15 @@ def _look_like_averages(values: Floats) -> Mask:
 
 def _one_digit_off(relation: Relation) -> Mask:
     """Where the gap is one digit followed by zeros, which chance hardly gives."""
-    gap = np.maximum(np.abs(relation.gap), 1)
-    place = 10.0 ** np.floor(np.log10(gap + relation.slack))
+    place, rest = _leading_place(relation.gap, relation.slack)
     sharp = place >= LIMITS.digit_sharpness * np.maximum(relation.slack, 1)
-    return np.asarray(sharp & (np.abs(gap - np.rint(gap / place) * place) <= relation.slack))
+    return np.asarray(sharp & (rest <= relation.slack))
+
+
+def _leading_place(gap: Floats, slack: Floats) -> tuple[Floats, Floats]:
+    """The place value of a gap's first digit, and how far the gap is from that digit alone."""
+    place = 10.0 ** np.floor(np.log10(np.maximum(np.abs(gap) + np.abs(slack), 1)))
+    return place, np.abs(gap - np.rint(gap / place) * place)
 
 
 def _evidence_of_exactness(relation: Relation) -> Floats:

@@ -26,6 +26,8 @@ class Thresholds(Struct, frozen=True):
 
     probes: int = 6
     """Lines on which a possible relation is tried before it is tested on all."""
+    few_cases: int = 2
+    """Cases. A sum with no more is also looked for where it is one digit off."""
     max_runs: int = 100_000
     """Pairs of a total and a run of parts that are tried at once; bounds time and memory."""
     max_balances: int = 12_000

@@ -11,7 +11,7 @@ import numpy as np
 
 from statmill.verification.matrix import Axis, Floats, Ints, Mask
 from statmill.verification.relations import Relation
-from statmill.verification.sums import cells_to_sum, sum_is_real
+from statmill.verification.sums import cells_to_sum, may_hold, sum_is_real
 from statmill.verification.thresholds import LIMITS
 
 Found = dict[frozenset[int], Relation]
@@ -78,7 +78,7 @@ def _likely_runs(axis: Axis, lines: list[int]) -> Iterator[tuple[int, list[int]]
         total = values[totals][:, None]
         gap = np.abs(running[totals][:, None] - running[firsts] - total)
         slack = running_rounding[totals + 1][:, None] - running_rounding[firsts]
-        fits = (gap <= slack) & (total != 0) & (firsts >= 0)[:, :, None]
+        fits = may_hold(gap, slack) & (total != 0) & (firsts >= 0)[:, :, None]
         # Under a total, all but one line across may be rates.
         worth_testing = np.where(likely[totals, None], fits.any(axis=2), _fit_often(fits))
         for index in np.flatnonzero(worth_testing.any(axis=1)):
@@ -105,7 +105,7 @@ def _add_balances(axis: Axis, lines: list[int], found: Found) -> None:
         return
     values, rounding = _probe(axis, lines)
     used = np.abs(signs)
-    fits = (np.abs(signs @ values) <= used @ rounding) & (used @ (values != 0) >= 3)
+    fits = may_hold(signs @ values, used @ rounding) & (used @ (values != 0) >= 3)
     likely = np.flatnonzero(_fit_often(fits))
     best_first = likely[np.argsort(-fits[likely].sum(axis=1), kind="stable")]
     taken: set[int] = set()
@@ -142,7 +142,8 @@ def _probe(axis: Axis, lines: list[int]) -> tuple[Floats, Floats]:
     """The values and rounding of the fullest and largest lines across, which say the most."""
     cells = axis.cells[lines]
     fullness = np.log1p(np.abs(axis.numbers.value[cells])).sum(axis=0)
-    probed = cells[:, np.argsort(-fullness, kind="stable")[: LIMITS.probes]]
+    usable = np.count_nonzero(np.count_nonzero(axis.numbers.value[cells], axis=0) >= 3)
+    probed = cells[:, np.argsort(-fullness, kind="stable")[: min(max(usable, 1), LIMITS.probes)]]
     return axis.numbers.value[probed], axis.numbers.rounding[probed]
 
 

@@ -317,3 +317,18 @@ def test_a_growth_rate_under_last_years_header_is_dated_by_its_figures():
     assert record.broken_relations == (
         "dated 2021, not 2020, because column “Growth > 2020” is the growth of “2021” on “2020”",
     )
+
+
+def test_the_only_total_of_a_table_is_noticed_although_it_holds_the_misprint():
+    (record,) = verify(
+        table("| Wheat \n North | 4,172 \n South | 2,346 \n West | 5,309 \n Total | 12,327")
+    )
+    assert record.broken_relations == (
+        "row “Total” is “North” + “South” + “West”, but in “Wheat” that gives 11,827, not 12,327",
+    )
+
+
+def test_a_rate_too_coarse_to_see_a_misprint_does_not_confirm_it():
+    (record,) = verify(table(GROWTH.replace("28,463", "28,458")))
+    assert len(record.broken_relations) == 1
+    assert at(record, "Mines", "2020").state is State.UNCONFIRMED
