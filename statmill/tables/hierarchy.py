@@ -28,13 +28,13 @@ def find_row_parents(body: list[list[Cell]], stub_cols: int) -> tuple[int | None
     valued = [row for row in rows if not row.heading]
     # Where bold rows close their groups as subtotals, weight says nothing about the next rows.
     bold_leads = bool(valued) and valued[0].label.bold and sum(r.label.bold for r in valued) > 1
-    open_: list[_Row] = []
-    for row in rows:
-        while open_ and not _stands_under(row, open_[-1], bold_leads):
+    open_: list[int] = []
+    for index, row in enumerate(rows):
+        while open_ and not _stands_under(row, rows[open_[-1]], rows[open_[-1] + 1], bold_leads):
             open_.pop()
         if open_:
-            parents[row.number] = open_[-1].number
-        open_.append(row)
+            parents[row.number] = rows[open_[-1]].number
+        open_.append(index)
     return tuple(parents) if any(parent is not None for parent in parents) else ()
 
 
@@ -47,20 +47,23 @@ def _describe(cells: list[Cell], stub_cols: int) -> _Row | None:
     return _Row(first.row, label, cells[-1].col < stub_cols, False)
 
 
-def _stands_under(row: _Row, above: _Row, bold_leads: bool) -> bool:
-    follows = row.number == above.number + 1
+def _stands_under(row: _Row, above: _Row, eldest: _Row, bold_leads: bool) -> bool:
+    """`eldest` is the row that comes right after the one `above`."""
+    follows = row is eldest
     if above.banner or row.banner:
         return above.banner and (follows or not row.banner)
     if row.label.col != above.label.col:
         return above.heading and row.label.col > above.label.col
     deeper = row.label.indent - above.label.indent
     lighter = above.label.bold - row.label.bold
-    if above.heading and not row.heading and deeper > -_STEP:
-        return lighter >= 0 or follows or is_total(row.label.text)
     if deeper >= _STEP:
         return above.heading or (lighter >= 0 and not is_total(row.label.text))
-    if deeper <= -_STEP:
-        return above.heading and (follows or lighter > 0)
-    if above.heading:
+    if not above.heading:
+        leads = bold_leads and not row.heading and not is_total(above.label.text)
+        return leads and deeper > -_STEP and lighter > 0
+    if row.heading:
         return lighter > 0 or (follows and lighter == 0)
-    return lighter > 0 and bold_leads and not row.heading and not is_total(above.label.text)
+    # A heading holds the rows that are set like its first one, and their total.
+    steps_out = row.label.indent <= eldest.label.indent - _STEP
+    heavier = row.label.bold > eldest.label.bold and not is_total(row.label.text)
+    return lighter > 0 or not (steps_out or heavier)

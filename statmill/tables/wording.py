@@ -45,6 +45,12 @@ def is_unit_line(text: str) -> bool:
     return names_unit and not any(map(str.isalpha, rest))
 
 
+def is_page_number(text: str) -> bool:
+    return (
+        text.strip("- ").isdecimal() or _opening("page", r"\.? ?\d").match(fold(text)) is not None
+    )
+
+
 def is_total(text: str) -> bool:
     return load_lexicon()["total"].begins(text)
 

@@ -146,6 +146,8 @@ class Body:
         """Takes in the rest of a wrapped label, and any rows of text before a closing rule."""
         last, start = self.rows[-1][0], self.outline.start
         label = " ".join(row[0].text for row in self.rows[-2:] if row[0].x1 < start).capitalize()
+        heights = [row[0].y for row in self.rows if len(row) > 1]
+        row_pitch = min((b - a for a, b in pairwise(heights)), default=0.0) / self.em
         pending: list[Line] = []
         for line in islice(self.lines_beyond(DOWN), TOLERANCES.lines_between_rows):
             first = line[0]
@@ -158,11 +160,15 @@ class Body:
             ):
                 return
             pending.append(line)
+            is_nearer = (
+                pitch * TOLERANCES.extra_leading < row_pitch
+                and pitch <= TOLERANCES.wrap_leading
+                and first.size == last.size
+            )
             wraps = (
                 line[-1].x1 < start
                 and pitch <= TOLERANCES.leading
-                and bool(label)
-                and carries_on(label, first.text)
+                and (is_nearer or (bool(label) and carries_on(label, first.text)))
             )
             closed = self.is_ruled(first.y, first.y + TOLERANCES.leading * self.em)
             if wraps or closed or pitch < TOLERANCES.stagger:

@@ -13,13 +13,14 @@ from statmill.tables.grid.phrases import Line, Phrase, join
 from statmill.tables.grid.tolerances import TOLERANCES
 from statmill.tables.wording import (
     is_bare_caption,
+    is_page_number,
     is_unit_line,
     opens_caption,
     opens_figure_caption,
     opens_note,
 )
 
-_NOTE_MARK = re.compile(r"[^\w\s]|\w{1,2}[)/]|(?:\d{1,2}\.?|[a-zA-Z](?= [A-Z=])) ")
+_NOTE_MARK = re.compile(r"[^\w\s•▪●]|\w{1,2}[)/]|(?:\d{1,2}\.?|[a-zA-Z](?= [A-Z=])) ")
 """How a note may open: `*`, `(a)`, `1/`, `2 ` or `p Provisional`."""
 
 
@@ -29,7 +30,7 @@ def add_captions(table: Table, box: Box, em: float, lines: list[Line], tables: l
     below = list(_facing(box, em, lines, tables, DOWN))
     title = _numbered_title(above) or _plain_title(above, em)
     texts = [join(line).text for line in reversed(title)]
-    units = [text for text in texts if is_unit_line(text)]
+    units = [text for text in texts if is_unit_line(text) and text.count("(") == text.count(")")]
     return replace(
         table,
         title=" ".join(text for text in texts if text not in units),
@@ -112,7 +113,7 @@ def _may_be_title(phrase: Phrase) -> bool:
 def _leads_into(upper: Phrase, lower: Phrase) -> bool:
     """The earlier lines of a title are at least as prominent as the later ones."""
     if upper.size > 1.1 * lower.size:
-        return upper.bold >= lower.bold
+        return upper.bold >= lower.bold or upper.size > TOLERANCES.title_size * lower.size
     is_near = lower.y - upper.y <= TOLERANCES.paragraph_pitch * upper.size
     return is_near and upper.bold >= lower.bold and upper.size > 0.8 * lower.size
 
@@ -128,7 +129,7 @@ def _notes(below: list[Line], em: float) -> list[str]:
     last = None
     for line in below:
         first, text = line[0], _with_leading_mark(line)
-        if opens_caption(text) or opens_figure_caption(text) or text.isdecimal():
+        if opens_caption(text) or opens_figure_caption(text) or is_page_number(text):
             break
         marked = bool((first.parts or line)[0].marks or opens_note(text) or _NOTE_MARK.match(text))
         close = last is not None and _follows(last, first)

@@ -164,7 +164,15 @@ def _merge_within_cells(
         shared = any(index - 1 in span and index in span for span in heads)
         boxed = 2 * sum(walled) >= len(walled) and bool(heads)
         both_named = index in named and not named.isdisjoint(range(first, index))
-        if walled[index - 1] or both_named or not (shared or boxed):
+        if walled[index - 1] or both_named:
+            together = False
+        elif (
+            heads
+            and first
+            and not any(_members(left, [row]) and _members(right, [row]) for row in rows)
+        ):
+            together = True
+        elif not (shared or boxed):
             together = False
         elif right.holds_figures and not _are_notes(right, rows):
             together = not left.holds_figures and index not in named and index + 1 in named

@@ -7,12 +7,20 @@ from statistics import median
 from statmill.model.layout import Table
 from statmill.model.page import Page, Word
 from statmill.tables.grid.captions import add_captions
+from statmill.tables.grid.charts import axis_to_chart, find_axes
 from statmill.tables.grid.columns import body_to_columns
 from statmill.tables.grid.header import header_to_slots
 from statmill.tables.grid.lookalikes import is_table
 from statmill.tables.grid.panels import Panel, split_panels
 from statmill.tables.grid.paragraphs import mark_prose
-from statmill.tables.grid.phrases import extent, phrases_enclosed, phrases_to_lines
+from statmill.tables.grid.phrases import (
+    Line,
+    Phrase,
+    extent,
+    phrases_enclosed,
+    phrases_to_lines,
+    phrases_within,
+)
 from statmill.tables.grid.regions import find_regions
 from statmill.tables.grid.rows import body_to_slots
 from statmill.tables.grid.rules import Ruling, page_to_ruling
@@ -42,20 +50,29 @@ def _find_upright(page: Page, printed: Sequence[Word], free: set[int]) -> list[T
     ruling = page_to_ruling(page, em)
     lines = words_to_lines({index: page.words[index] for index in sorted(free)}, ruling)
     mark_prose(lines)
+    axes = find_axes(lines)
+    _remove(lines, [tick for axis in axes for tick in axis])
+    charts = [axis_to_chart(axis, ruling) for axis in axes]
+    pictures = [*page.pictures, *charts]
     found = []
-    for region in find_regions(lines, page.pictures, ruling, em):
+    for region in find_regions(lines, pictures, ruling, em):
         for panel in split_panels(phrases_to_lines(phrases_enclosed(lines, region.box)), ruling):
             header, body = _panel_to_slots(panel, ruling)
-            if is_table(header, body, page.pictures, region.framed):
+            if is_table(header, body, pictures, region.framed):
                 phrases = [phrase for line in panel.header + panel.body for phrase in line]
                 cells = [slot_to_cell(slot, printed) for slot in header + body]
                 table = cells_to_table(cells, header_rows=min(slot.rows.start for slot in body))
                 found.append((extent(phrases), median(p.size for p in phrases), table))
-                used = set(phrases)
-                lines[:] = filter(None, ([p for p in line if p not in used] for line in lines))
+                _remove(lines, phrases)
+    _remove(lines, [phrase for chart in charts for phrase in phrases_within(lines, chart)])
     found.sort(key=lambda entry: (entry[0].y0, entry[0].x0))
     boxes = [box for box, _, _ in found]
     return [add_captions(table, box, size, lines, boxes) for box, size, table in found]
+
+
+def _remove(lines: list[Line], phrases: list[Phrase]) -> None:
+    used = set(phrases)
+    lines[:] = filter(None, ([phrase for phrase in line if phrase not in used] for line in lines))
 
 
 def _panel_to_slots(panel: Panel, ruling: Ruling) -> tuple[list[Slot], list[Slot]]:

@@ -18,7 +18,7 @@ def find_lattices(ruling: Ruling, lines: list[Line], em: float) -> list[Box]:
         x0, x1 = min(rule.start for rule in level), max(rule.end for rule in level)
         y0, y1 = min(rule.start for rule in upright), max(rule.end for rule in upright)
         inside = phrases_to_lines(phrases_within(lines, Box(x0, y0, x1, y1)))
-        inner = [rule for rule in upright if any(_parts(rule, line) for line in inside)]
+        inner = [rule for rule in upright if _parts(rule, inside)]
         if inner and len(level) > 1:
             top, bottom = min(rule.start for rule in inner), max(rule.end for rule in inner)
             if _is_divided([line for line in inside if top < line[0].y < bottom], inner):
@@ -39,12 +39,10 @@ def _are_heads(line: Line, uprights: list[Rule]) -> bool:
     return len(line) > len(uprights) / 2 + 1 and not crosses and not opens_caption(line[0].text)
 
 
-def _parts(upright: Rule, line: Line) -> bool:
-    first, last = line[0], line[-1]
-    return (
-        upright.start < first.y < upright.end
-        and first.x < upright.at < last.x
-        and not (first.turned != last.turned and len(line) == 2)
+def _parts(upright: Rule, lines: list[Line]) -> bool:
+    beside = [line for line in lines if upright.start < line[0].y < upright.end]
+    return any(line[0].x < upright.at and not line[0].turned for line in beside) and any(
+        line[-1].x > upright.at and not (line[-1].turned and len(line) < 3) for line in beside
     )
 
 
@@ -65,7 +63,7 @@ def find_ladders(rules: Rules, lines: list[Line], em: float) -> Iterator[Box]:
             inside = phrases_to_lines(phrases_within(lines, band))
             if _is_in_columns(inside):
                 bands.append(band)
-            elif inside and not (bands and len(inside) == 1):
+            elif band.height > (TOLERANCES.row_pitch if bands and len(inside) == 1 else 1) * em:
                 yield from _stacked(bands)
                 bands = []
         yield from _stacked(bands)

@@ -11,6 +11,7 @@ from statmill.tables.grid.rules import Rule, Ruling
 from statmill.tables.grid.slots import Slot
 from statmill.tables.grid.spans import choose_spans
 from statmill.tables.grid.tolerances import TOLERANCES
+from statmill.tables.grid.words import walls_of
 from statmill.tables.kinds import Kind, counts_columns
 from statmill.tables.wording import carries_on
 
@@ -95,7 +96,7 @@ class _Header:
 
     def _ruled_span(self, phrase: Phrase, line: Line, free: dict[int, Slot]) -> range:
         """The columns over the rule that is drawn under a head, or else between its two walls."""
-        walls = [-inf, *self.ruling.upright.crossing(phrase.y), inf]
+        walls = [-inf, *walls_of(line, self.ruling), inf]
         place = bisect_left(walls, phrase.x)
         x0, x1 = walls[place - 1], walls[place]
         span = self.columns.centred_in(x0, x1)

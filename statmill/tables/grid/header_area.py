@@ -11,41 +11,53 @@ from statmill.tables.grid.tolerances import TOLERANCES
 from statmill.tables.wording import is_unit_line
 
 
-def add_header_area(body: Body, lattices: list[Box]) -> Box:
+def add_header_area(body: Body, lattices: list[Box], foreign: list[Box]) -> Box:
     """The box round a body and its header."""
-    above = list(_lines_above(body))
-    box, last = body.box, body.rows[0][0].y
-    if not body.is_headed():
-        for line in above[: TOLERANCES.lines_between_rows + 1]:
-            frame = next((b for b in lattices if b.contains(line[-1].x, line[-1].y)), None)
-            if frame or body.outline.role_of(line) is Role.HEADS:
-                box, last = enclose([box, extent(line), *filter(None, [frame])]), line[0].y
-                break
-        else:
-            # A first row that a rule sets off may be heads that are figures.
-            if len(body.rows) < 2 or not body.is_ruled(last, body.rows[1][0].y):
-                return box
+    above = list(_lines_above(body, lattices))
+    box = body.box if body.is_headed() else _with_lowest_heads(body, above, lattices)
+    if box is None:
+        return body.box
+    framed = any(frame.contains(box.centre[0], box.y0 + body.em / 2) for frame in lattices)
+    last = body.rows[0][0].y
     for line in above:
         if line[0].y < box.y0:
             ceiling = above[-1][0].y - TOLERANCES.paragraph_pitch * body.em
-            if not _is_more_header(line, last, ceiling, body):
+            closed = body.is_ruled(line[0].y, last)
+            is_foreign = not framed and _frames_of(line, foreign)
+            if (closed and framed) or is_foreign or not _is_more_header(line, last, ceiling, body):
                 break
             box = enclose([box, extent(line)])
-        last = min(last, line[0].y)
+        last = line[0].y
     return box
 
 
-def _lines_above(body: Body) -> Iterator[Line]:
+def _with_lowest_heads(body: Body, above: list[Line], lattices: list[Box]) -> Box | None:
+    """The box up to the nearest line of heads or ruled header, past any section headings."""
+    for line in above[: TOLERANCES.lines_between_rows + 1]:
+        frames = _frames_of(line, lattices)
+        if frames or body.outline.role_of(line) is Role.HEADS:
+            return enclose([body.box, extent(line), *frames])
+    # A first row that a rule sets off may be heads that are figures.
+    set_off = len(body.rows) > 1 and body.is_ruled(body.rows[0][0].y, body.rows[1][0].y)
+    return body.box if set_off else None
+
+
+def _lines_above(body: Body, lattices: list[Box]) -> Iterator[Line]:
     """The lines that could still be the table's, up to a caption, a paragraph or a wide gap."""
     last = body.rows[0][0].y
     for line in islice(body.lines_beyond(UP), TOLERANCES.header_lines):
-        # Turned heads are tall, and only their middle is known.
+        # The text of a tall ruled header may stand far above its foot.
+        foot = max([line[0].y, *(box.y1 for box in _frames_of(line, lattices))])
         reach = TOLERANCES.row_pitch * body.em * (2 if line[-1].turned else 1)
         is_title = len(line) == 1 and line[0].size > TOLERANCES.title_size * body.em
-        if last - line[0].y > reach or is_title or body.outline.role_of(line) is Role.OTHER:
+        if last - foot > reach or is_title or body.outline.role_of(line) is Role.OTHER:
             return
         yield line
         last = line[0].y
+
+
+def _frames_of(line: Line, boxes: list[Box]) -> list[Box]:
+    return [box for box in boxes if box.contains(line[-1].x, line[-1].y)]
 
 
 def _is_more_header(line: Line, header_top: float, ceiling: float, body: Body) -> bool:
@@ -55,16 +67,20 @@ def _is_more_header(line: Line, header_top: float, ceiling: float, body: Body) -
     in_stub = first.x0 < (body.box.x0 + outline.stub_end) / 2
     if (in_stub and first.x1 > outline.values[0].x1) or outline.role_of(line) is Role.ROW:
         return False
-    under_a_rule = body.is_ruled(ceiling, first.y)
-    if body.is_ruled(first.y, header_top):
-        return under_a_rule and (not in_stub or len(line) > 2)
-    if pitch > TOLERANCES.paragraph_pitch and not under_a_rule:
-        return False
-    if len(line) > 1 or pitch < TOLERANCES.stagger:
-        return True
-    if in_stub or under_a_rule:
-        return under_a_rule and (not in_stub or first.x1 < outline.start)
     # A title is centred on the whole table, and a head on some of its values.
     off_table = abs(first.x - body.box.centre[0])
     off_values = abs(first.x - (outline.start + body.box.x1) / 2)
-    return off_table > min(off_values, 2 * body.em) and not is_unit_line(first.text)
+    over_values = not in_stub and off_table > min(off_values, body.em)
+    under_a_rule = body.is_ruled(ceiling, first.y)
+    is_stub_head = line[-1].x1 < outline.start and under_a_rule and pitch <= TOLERANCES.leading
+    if pitch < TOLERANCES.stagger or is_stub_head:
+        return not body.ruling.level.part(first.y, header_top, first.x)
+    if body.is_ruled(first.y, header_top):
+        return under_a_rule and (len(line) > 1 + in_stub or over_values)
+    if pitch > TOLERANCES.paragraph_pitch and not body.is_ruled(
+        first.y - TOLERANCES.paragraph_pitch * body.em, first.y
+    ):
+        return False
+    if under_a_rule:
+        return len(line) > 1 or not in_stub or first.x1 < outline.start
+    return len(line) > 1 or (over_values and not is_unit_line(first.text))

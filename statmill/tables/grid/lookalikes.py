@@ -19,28 +19,49 @@ def is_table(header: list[Slot], body: list[Slot], pictures: Sequence[Box], fram
     rows = Counter(slot.rows.start for slot in body)
     full_rows = sum(count > 1 for count in rows.values())
     width = len({slot.cols.start for slot in body})
-    if width < 2 or full_rows < 3 - bool(header) - (framed and bool(header)):
-        return False
     phrases = [phrase for slot in body for phrase in slot.phrases]
-    figures: dict[int, list[Phrase]] = defaultdict(list)
-    for slot in body:
-        if slot.phrases[0].kind is Kind.FIGURE:
-            figures[slot.cols.start].append(slot.phrases[0])
-    filled = len(body) / (len(rows) * width)
-    has_axis = any(map(_is_axis, figures.values()))
-    if _is_pictured(extent(phrases), pictures):
-        has_labels = any(
-            slot.cols.start == 0 and slot.phrases[0].kind is not Kind.FIGURE for slot in body
-        )
-        return (
-            filled > _DENSE and full_rows > 2 and has_labels and not has_axis and _line_up(figures)
-        )
-    if filled < _DENSE and (has_axis or not _line_up(figures)):
+    figures = _figures_by_column(body)
+    filled = len(body) / (len(rows) * width) if body else 0.0
+    is_labelled = any(s.cols.start == 0 and s.phrases[0].kind is not Kind.FIGURE for s in body)
+    has_turned = any(slot.phrases[0].turned for slot in header + body)
+    if not is_labelled and has_turned:
         return False
-    if filled < _SPARSE and full_rows < _DENSE * len(rows):
+    # Each of these is a reason to believe in a grid that has only a few rows.
+    support = sum(
+        (
+            len(header) > 1,
+            len(header) > 1 and (framed or len(figures) > 2),
+            bool(figures),
+            is_labelled and len(header) > 3,
+        )
+    )
+    if full_rows < max(1, 4 - support) or (len(rows) == 1 and filled < 1):
+        return False
+    if _is_pictured(extent(phrases), pictures):
+        has_words = any(phrase.kind is not Kind.FIGURE for phrase in phrases)
+        return (
+            filled > _DENSE
+            and full_rows > 2
+            and width > 2
+            and has_words
+            and bool(figures)
+            and _line_up(figures)
+        )
+    if filled < _DENSE and not (
+        _line_up(figures) and (filled > _SPARSE or full_rows > _DENSE * len(rows))
+    ):
         return False
     is_prose = 2 * sum(phrase.prose for phrase in phrases) >= len(phrases)
     return framed or not (is_prose or _is_contents(figures, len(header)))
+
+
+def _figures_by_column(body: list[Slot]) -> list[list[Phrase]]:
+    """Those beside the first column."""
+    columns: dict[int, list[Phrase]] = defaultdict(list)
+    for slot in body:
+        if slot.cols.start and slot.phrases[0].kind is Kind.FIGURE:
+            columns[slot.cols.start].append(slot.phrases[0])
+    return list(columns.values())
 
 
 def _is_pictured(box: Box, pictures: Sequence[Box]) -> bool:
@@ -51,30 +72,14 @@ def _is_pictured(box: Box, pictures: Sequence[Box]) -> bool:
     return sum(map(shared, pictures)) > box.width * box.height / 4
 
 
-def _is_axis(column: list[Phrase]) -> bool:
-    """Figures that count down in equal steps."""
-    numbers = [int("".join(filter(str.isdecimal, phrase.text))[:15]) for phrase in column]
-    steps = [abs(upper - lower) for upper, lower in pairwise(numbers)]
-    return (
-        len(steps) > 2
-        and numbers[0] > numbers[1]
-        and 3 * steps.count(steps[1]) >= 2 * len(steps)
-        and steps[1] > 0
-    )
-
-
-def _line_up(figures: dict[int, list[Phrase]]) -> bool:
+def _line_up(columns: list[list[Phrase]]) -> bool:
     """The figures of a table are flush with each other; those at the ends of bars are not."""
-    columns = [column for col, column in figures.items() if col]
-    flush = sum(
-        upper.is_flush_with(lower) for column in columns for upper, lower in pairwise(column)
-    )
+    flush = sum(a.is_flush_with(b) for column in columns for a, b in pairwise(column))
     return flush >= 0.6 * sum(max(1, len(column) - 1) for column in columns)
 
 
-def _is_contents(figures: dict[int, list[Phrase]], heads: int) -> bool:
+def _is_contents(columns: list[list[Phrase]], heads: int) -> bool:
     """Entries whose only figures are page numbers, which never fall."""
-    columns = [column for col, column in figures.items() if col]
     if len(columns) != 1:
         return False
     pages = [int(p.text) for p in columns[0] if p.text.isdecimal() and len(p.text) < 4]

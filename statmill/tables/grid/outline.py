@@ -31,6 +31,8 @@ class Outline:
         self.start = self.values[0].x0
         """Where the first column of values begins."""
         self.stub_end = max((c.x1 for c in columns if c.x1 <= self.start), default=self.start)
+        # Near the stub there may be more of a long label, unless the only head has to be there.
+        self._gutter = (self.stub_end + self.start) / 2 if len(self.values) > 1 else self.stub_end
 
     def cells(self, line: Line) -> Line:
         """The phrases of a line that stand over the values, or in the gutters beside them."""
@@ -39,7 +41,11 @@ class Outline:
             for phrase in line
             if (phrase.kind is not Kind.TEXT and phrase.x0 >= self.start)
             or (phrase.x1 > self.start and self.values.touched(phrase.x0, phrase.x1))
-            or (phrase.x0 > self.stub_end and not self._labels.touched(phrase.x0, phrase.x1))
+            or (
+                phrase.x0 > self.stub_end
+                and phrase.x > self._gutter
+                and not self._labels.touched(phrase.x0, phrase.x1)
+            )
         ]
 
     def role_of(self, line: Line) -> Role:

@@ -37,7 +37,7 @@ def find_regions(
         if seed:
             body = Body(seed, lines, ruling)
             body.grow(foreign)
-            tried.append(add_header_area(body, lattices))
+            tried.append(add_header_area(body, lattices, foreign))
             yield Region(tried[-1], framed=home is not None)
     yield from (Region(box, framed=True) for box in lattices)
     for rules in (ruling.level, ruling.shade_edges):

@@ -95,7 +95,7 @@ def _options(phrase: Phrase, span: range, columns: list[Column], free: dict[int,
             if free[last].cols.stop == wider.stop and wider.stop >= span.start:
                 twins = len(heads) - len(set(heads.values()))
                 lone = _ORPHAN * (len(heads) == 1 and phrase.kind is Kind.TEXT)
-                options[wider] = _misfit(phrase, wider, columns) + twins * _TWIN + lone
+                options[wider] = _misfit(phrase, wider, columns) + 2 * twins * _TWIN + lone
     return options
 
 

@@ -40,6 +40,8 @@ class Tolerances(Struct, frozen=True):
     """The most lines in an unframed header, where cells of uneven height stagger them."""
     title_lines: int = 9
     """The most lines from a table up to its number, as when the title is in three languages."""
+    chart_labels: int = 12
+    """The most labels that charts have at the height of one tick, even when set side by side."""
     crossing_share: float = 0.25
     """Up to this share of rows may reach across a gutter, as spanning and overfull cells do."""
     full_rule: float = 0.85

@@ -32,9 +32,20 @@ def words_to_lines(words: Mapping[int, Word], ruling: Ruling) -> list[Line]:
     phrases = [
         join(run)
         for line in phrases_to_lines(level)
-        for run in _runs(_without_leaders(line), ruling.upright.crossing(line[0].y))
+        for run in _runs(_without_leaders(line), walls_of(line, ruling))
     ]
     return phrases_to_lines([*phrases, *_turned_phrases(turned, ruling)])
+
+
+def walls_of(line: Line, ruling: Ruling) -> list[float]:
+    """Where uprights cross a line. If they run through its words, they do not divide it."""
+    walls = ruling.upright.crossing(line[0].y)
+    slack = TOLERANCES.aligned * line[0].size
+    starts = [phrase.x0 + slack for phrase in line]
+    struck = sum(
+        wall < line[at - 1].x1 - slack for wall in walls if (at := bisect_left(starts, wall))
+    )
+    return walls if struck < 2 else []
 
 
 def _word_to_phrase(index: int, word: Word) -> Phrase:
@@ -123,8 +134,12 @@ def _follows(run: Line, word: Phrase, walls: list[float]) -> bool:
         return False
     if walls and bisect_left(walls, last.x) != bisect_left(walls, word.x):
         return False
-    if word.kind is not Kind.FIGURE or last.kind is not Kind.FIGURE:
+    if last.kind is not Kind.FIGURE:
         return True
+    if word.kind is not Kind.FIGURE:
+        # A label may follow close on the figures of another table, or of another fold.
+        opens_label = word.text[0].isupper() and all(part.kind is Kind.FIGURE for part in run)
+        return not opens_label or gap <= TOLERANCES.space or _is_one_typed_space(last, word)
     if _LEADING_GROUP.fullmatch(last.text) and _NEXT_GROUP.fullmatch(word.text):
         return gap <= TOLERANCES.space or _is_one_typed_space(last, word)
     in_text = any(part.kind is Kind.TEXT for part in run) and gap <= TOLERANCES.space
