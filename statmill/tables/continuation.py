@@ -1,52 +1,103 @@
-"""Tables that go on over pages, or beside and below themselves, with or without their header."""
+"""Tables that go on below themselves or over the page, with or without their header."""
 
 from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
 from statmill.lexicon import load_lexicon
-from statmill.model.layout import Cell, PageLayout, Table
+from statmill.model.layout import BlockKind, Cell, PageLayout, Table
 from statmill.tables.wording import is_bare_caption, opens_caption
+
+_PANEL_GAP = 4
+"""In heights of a cell. A table without a title that is this close to another shares its title."""
 
 
 def continue_tables(layouts: Iterable[PageLayout]) -> Iterator[PageLayout]:
-    """Gives a table that continues the one before it the header and title that it lacks."""
-    previous: Table | None = None
+    """Gives a table that continues an earlier one the header and title that it lacks."""
+    first: Table | None = None  # The latest table that continues no other's columns.
     for layout in layouts:
+        running_heads = [b.text for b in layout.blocks if b.kind is BlockKind.RUNNING_HEAD]
+        above: Table | None = None
         blocks = []
         for block in layout.blocks:
-            if block.table:
-                previous = _continued(block.table, previous) if previous else block.table
-                block = replace(block, table=previous)
+            if table := block.table:
+                if first and table.header_rows:
+                    table = _with_title(table, first, above)
+                elif first:
+                    table = _with_header(table, first, running_heads)
+                if table.header_rows or not table.carried_header:
+                    first = table
+                above, block = table, replace(block, table=table)
             blocks.append(block)
-        if not layout.tables:
-            previous = None
+        first = first if above else None
         yield replace(layout, blocks=tuple(blocks))
 
 
-def _continued(table: Table, previous: Table) -> Table:
-    header = _header(previous)
-    says_so = _only_says_continued(table.title)
-    if table.header_rows:
-        repeats = [cell.text for cell in _header(table)] == [cell.text for cell in header]
-        if not says_so and (table.title or not (repeats or _adjoins(table, previous))):
-            return table
-    elif (opens_caption(table.title) and not says_so) or _width(previous) != _width(table):
+def _with_title(table: Table, first: Table, above: Table | None) -> Table:
+    repeats = [cell.text for cell in _header(table)] == [cell.text for cell in _header(first)]
+    untitled = not table.title and (repeats or (above is not None and _adjoins(table, above)))
+    if not untitled and not _only_says_continued(table.title):
         return table
     return replace(
-        table,
-        title=previous.title or table.title,
-        unit_line=table.unit_line or previous.unit_line,
-        carried_header=() if table.header_rows else header,
+        table, title=first.title or table.title, unit_line=table.unit_line or first.unit_line
     )
 
 
-def _adjoins(table: Table, previous: Table) -> bool:
-    """Whether a table stands right under another, as a second panel under one title does."""
-    line = previous.cells[-1].box
-    if not (table.box and previous.box and line):
+def _with_header(table: Table, first: Table, running_heads: list[str]) -> Table:
+    """What stands over a part without a header is its subtitle, such as a country or a year."""
+    subtitle = "" if _only_says_continued(table.title) else table.title
+    for text in running_heads:
+        subtitle = subtitle.replace(text, "").strip()
+    is_new = opens_caption(subtitle) and not load_lexicon()["continued"].occurs_in(subtitle)
+    columns = _match_columns(table, first) if first.header_rows and not is_new else None
+    if columns is None:
+        return table
+    return replace(
+        table,
+        cells=tuple(replace(cell, col=columns.get(cell.col, cell.col)) for cell in table.cells),
+        stub_cols=first.stub_cols,
+        title=first.title if opens_caption(subtitle) else f"{first.title} {subtitle}".strip(),
+        unit_line=table.unit_line or first.unit_line,
+        carried_header=_header(first),
+    )
+
+
+def _match_columns(table: Table, first: Table) -> dict[int, int] | None:
+    """Each column's number in the first part. One that is empty here has to be skipped."""
+    if _width(table) == _width(first):
+        return {}
+    own, earlier = _stretches(table), _stretches(first)
+    if not own or not earlier:
+        return None
+    # Facing pages have different margins.
+    shift = earlier[min(earlier)][0] - own[min(own)][0]
+    matches = {
+        col: [
+            other
+            for other, (left, right) in earlier.items()
+            if left < x1 + shift and x0 + shift < right
+        ]
+        for col, (x0, x1) in own.items()
+    }
+    columns = {col: found[0] for col, found in matches.items() if len(found) == 1}
+    return columns if len(set(columns.values())) == len(own) > len(earlier) / 2 else None
+
+
+def _stretches(table: Table) -> dict[int, tuple[float, float]]:
+    """From where to where the text of each column reaches."""
+    stretches: dict[int, tuple[float, float]] = {}
+    for cell in table.cells:
+        if cell.box and cell.col_span == 1:
+            x0, x1 = stretches.get(cell.col, (cell.box.x0, cell.box.x1))
+            stretches[cell.col] = min(x0, cell.box.x0), max(x1, cell.box.x1)
+    return stretches
+
+
+def _adjoins(table: Table, above: Table) -> bool:
+    last = above.cells[-1].box
+    if not (table.box and above.box and last):
         return False
-    return 0 <= table.box.y0 - previous.box.y1 < 3 * line.height
+    return 0 <= table.box.y0 - above.box.y1 < _PANEL_GAP * last.height
 
 
 def _only_says_continued(title: str) -> bool:
@@ -56,7 +107,7 @@ def _only_says_continued(title: str) -> bool:
 
 
 def _header(table: Table) -> tuple[Cell, ...]:
-    return table.carried_header or tuple(c for c in table.cells if c.row < table.header_rows)
+    return tuple(cell for cell in table.cells if cell.row < table.header_rows)
 
 
 def _width(table: Table) -> int:

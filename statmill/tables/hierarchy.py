@@ -1,6 +1,9 @@
-"""How the rows of a table nest, by their headings, indents and weight."""
+"""How the rows of a table nest, by their headings, indents, weight and numbering."""
 
-from typing import NamedTuple
+import re
+from itertools import pairwise
+
+from msgspec import Struct
 
 from statmill.model.layout import Cell
 from statmill.tables.kinds import Kind, kind_of
@@ -8,62 +11,109 @@ from statmill.tables.wording import is_total
 
 _STEP = 0.3
 """Ems. The smallest indent that is meant as one: a single space."""
+_NUMBERING = re.compile(r"(\d{1,2}(?:\.\d{1,2})*)\.? +[^\W\d]")
 
 
-class _Row(NamedTuple):
+class _Row(Struct, gc=False):
     number: int
     label: Cell
+    indent: float
     heading: bool
     """Whether it has no values of its own."""
     banner: bool
     """Whether it stands over the values, and not in the stub."""
+    rank: int = 0
+    """Of a heading: how many more headings come before the next values."""
+    closes: bool = False
+    """Whether it is a total that is indented only to set it off from the rows that it sums."""
 
 
 def find_row_parents(body: list[list[Cell]], stub_cols: int) -> tuple[int | None, ...]:
     """For each row of the table, the row that it stands under; nothing if the table is flat."""
-    rows = [row for cells in body if (row := _describe(cells, stub_cols))]
-    if not rows:
-        return ()
-    parents: list[int | None] = [None] * (body[-1][0].row + 1)
-    valued = [row for row in rows if not row.heading]
+    main = _main_column(body, stub_cols)
+    rows = [row for cells in body if (row := _describe(cells, main, stub_cols))]
+    _compare_with_neighbours(rows)
+    valued = [row.label.bold for row in rows if not row.heading and row.label.col <= main]
     # Where bold rows close their groups as subtotals, weight says nothing about the next rows.
-    bold_leads = bool(valued) and valued[0].label.bold and sum(r.label.bold for r in valued) > 1
+    bold_leads = valued[:1] == [True] and sum(valued) > 1
+    parents: dict[int, int] = {}
     open_: list[int] = []
     for index, row in enumerate(rows):
         while open_ and not _stands_under(row, rows[open_[-1]], rows[open_[-1] + 1], bold_leads):
             open_.pop()
-        if open_:
-            parents[row.number] = rows[open_[-1]].number
-        open_.append(index)
-    return tuple(parents) if any(parent is not None for parent in parents) else ()
+        # A row with only an inner label goes on with the outer one, and has that one's parent.
+        holders = [rows[place] for place in open_[-2:]]
+        if holders and not holders[-1].heading and holders[-1].label.col < row.label.col:
+            holders.pop()
+        if holders:
+            parents[row.number] = holders[-1].number
+        if row.heading or row.label.col <= main:
+            open_.append(index)
+    return tuple(parents.get(number) for number in range(body[-1][0].row + 1)) if parents else ()
 
 
-def _describe(cells: list[Cell], stub_cols: int) -> _Row | None:
+def _main_column(body: list[list[Cell]], stub_cols: int) -> int:
+    """The column of the stub that shows the hierarchy: the first with indents, if any has."""
+    indented = (
+        c.col
+        for cells in body
+        for c in cells[:stub_cols]
+        if c.indent >= _STEP and c.col < stub_cols
+    )
+    return min(indented, default=0)
+
+
+def _describe(cells: list[Cell], main: int, stub_cols: int) -> _Row | None:
     first = cells[0]
     if first.col >= stub_cols:
         is_banner = len(cells) == 1 and kind_of(first.text) in (Kind.TEXT, Kind.PERIOD)
-        return _Row(first.row, first, True, True) if is_banner else None
-    label = max((cell for cell in cells if cell.col < stub_cols), key=lambda cell: cell.col)
-    return _Row(first.row, label, cells[-1].col < stub_cols, False)
+        return _Row(first.row, first, 0.0, heading=True, banner=True) if is_banner else None
+    label = next((cell for cell in cells[:stub_cols] if cell.col == main), first)
+    return _Row(first.row, label, label.indent, heading=cells[-1].col < stub_cols, banner=False)
+
+
+def _compare_with_neighbours(rows: list[_Row]) -> None:
+    for upper, lower in reversed(list(pairwise(rows))):
+        if upper.heading and lower.heading and upper.banner == lower.banner:
+            upper.rank = lower.rank + 1
+    for upper, lower in pairwise(rows):
+        if (
+            not upper.heading
+            and lower.indent >= upper.indent + _STEP
+            and is_total(lower.label.text)
+        ):
+            lower.indent, lower.closes = upper.indent, True
 
 
 def _stands_under(row: _Row, above: _Row, eldest: _Row, bold_leads: bool) -> bool:
     """`eldest` is the row that comes right after the one `above`."""
-    follows = row is eldest
     if above.banner or row.banner:
-        return above.banner and (follows or not row.banner)
+        return above.banner and (not row.banner or above.rank > row.rank)
     if row.label.col != above.label.col:
-        return above.heading and row.label.col > above.label.col
-    deeper = row.label.indent - above.label.indent
-    lighter = above.label.bold - row.label.bold
-    if deeper >= _STEP:
-        return above.heading or (lighter >= 0 and not is_total(row.label.text))
+        return row.label.col > above.label.col
+    if (numbered := _is_numbered_under(row.label.text, above.label.text)) is not None:
+        return numbered
+    deeper, lighter = row.indent - above.indent, above.label.bold - row.label.bold
     if not above.heading:
-        leads = bold_leads and not row.heading and not is_total(above.label.text)
-        return leads and deeper > -_STEP and lighter > 0
+        if deeper >= _STEP:
+            return lighter >= 0 and not above.closes
+        leads = bold_leads and not row.heading and lighter > 0 and deeper > -_STEP
+        return leads and not is_total(above.label.text)
+    if deeper >= _STEP or lighter > 0:
+        return True
     if row.heading:
-        return lighter > 0 or (follows and lighter == 0)
+        return lighter == 0 and above.rank > row.rank and (deeper > -_STEP or row is eldest)
     # A heading holds the rows that are set like its first one, and their total.
-    steps_out = row.label.indent <= eldest.label.indent - _STEP
     heavier = row.label.bold > eldest.label.bold and not is_total(row.label.text)
-    return lighter > 0 or not (steps_out or heavier)
+    return row.indent > eldest.indent - _STEP and not heavier
+
+
+def _is_numbered_under(label: str, above: str) -> bool | None:
+    """`2.1` stands under `2`, and not under `1.3`. Plain `1` and `2` could be anything."""
+    if not (
+        label[:1].isdigit()
+        and (own := _NUMBERING.match(label))
+        and (upper := _NUMBERING.match(above))
+    ):
+        return None
+    return own[1].startswith(f"{upper[1]}.") if "." in own[1] + upper[1] else None

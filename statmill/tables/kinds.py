@@ -6,6 +6,7 @@ The value of a number and the meaning of a period are for `readings` to decide.
 import re
 from enum import Enum
 from functools import lru_cache
+from itertools import pairwise
 
 
 class Kind(Enum):
@@ -18,6 +19,8 @@ class Kind(Enum):
     TEXT = "text"
 
 
+_YEARS_APART = 20
+"""Years that head neighbouring columns are rarely further apart, unless by a round number."""
 _LETTER = r"[^\W\d_]"
 _YEAR = r"(?:1[89]|20)\d\d"
 _PERIOD = re.compile(
@@ -43,13 +46,24 @@ def kind_of(text: str) -> Kind:
     return Kind.SIGN if _SIGN.fullmatch(text) else Kind.TEXT
 
 
-def are_values(kinds: list[Kind]) -> bool:
+def are_values(texts: list[str]) -> bool:
     """Whether the cells that a row has beside its label are data, and not the heads of columns."""
-    figures, texts = kinds.count(Kind.FIGURE), kinds.count(Kind.TEXT)
-    periods = kinds.count(Kind.PERIOD)
+    kinds = list(map(kind_of, texts))
+    figures, words, periods = map(kinds.count, (Kind.FIGURE, Kind.TEXT, Kind.PERIOD))
+    if periods > 1 and not _run_like_years(texts, kinds):
+        figures, periods = figures + periods, 0
     if figures:
-        return len(kinds) - texts >= texts and periods <= 2 * figures
-    return not periods and kinds.count(Kind.SIGN) > texts
+        return 2 * words <= len(kinds) and periods <= 2 * figures
+    return not periods and kinds.count(Kind.SIGN) > words
+
+
+def _run_like_years(texts: list[str], kinds: list[Kind]) -> bool:
+    """Figures from 1800 to 2099 look like years, but jump about as years in a header do not."""
+    periods = [text for text, kind in zip(texts, kinds, strict=True) if kind is Kind.PERIOD]
+    if not all(map(str.isdecimal, periods)):
+        return True
+    steps = [abs(int(later) - int(earlier)) for earlier, later in pairwise(periods)]
+    return 2 * sum(step <= _YEARS_APART or step % 5 == 0 for step in steps) >= len(steps)
 
 
 def counts_columns(texts: list[str]) -> bool:

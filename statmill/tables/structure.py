@@ -50,7 +50,7 @@ def _count_header_rows(rows: list[_Row]) -> int:
     heads: _Row = []
     for row, following in zip(rows, [*rows[1:], []], strict=True):
         cells = [cell for cell in row if cell.col + cell.col_span > stub_cols]
-        is_data = row[0].row >= end and are_values([kind_of(cell.text) for cell in cells])
+        is_data = row[0].row >= end and are_values([cell.text for cell in cells])
         if is_data and not _are_figure_heads(row, cells, heads, following):
             return end
         is_section = len(row) == 1 and len(heads) > 1 and not _await_lower_heads(heads)

@@ -52,7 +52,9 @@ def is_page_number(text: str) -> bool:
 
 
 def is_total(text: str) -> bool:
-    return load_lexicon()["total"].begins(text)
+    """`Total exports`, or `Exports, total`."""
+    total = load_lexicon()["total"]
+    return total.begins(text) or total.is_all_of(text.rpartition(" ")[2])
 
 
 def carries_on(upper: str, lower: str) -> bool:

@@ -11,6 +11,7 @@ from statmill.model.layout import Table
 from statmill.tables.grid.body import DOWN, UP
 from statmill.tables.grid.phrases import Line, Phrase, join
 from statmill.tables.grid.tolerances import TOLERANCES
+from statmill.tables.kinds import Kind
 from statmill.tables.wording import (
     is_bare_caption,
     is_page_number,
@@ -18,6 +19,7 @@ from statmill.tables.wording import (
     opens_caption,
     opens_figure_caption,
     opens_note,
+    stands_outside,
 )
 
 _NOTE_MARK = re.compile(r"[^\w\s•▪●]|\w{1,2}[)/]|(?:\d{1,2}\.?|[a-zA-Z](?= [A-Z=])) ")
@@ -97,7 +99,7 @@ def _plain_title(above: list[Line], em: float) -> list[Line]:
         ]
         above = [line for line in large if line] if any(len(line) > 1 for line in above) else above
     title: list[Line] = []
-    for line in takewhile(lambda line: _may_be_title(line[0]), above):
+    for line in takewhile(lambda line: _may_be_title(line[0]) and len(line) < 4, above):
         words = [own[0] for own in title if not is_unit_line(join(own).text)]
         if words and not _leads_into(line[0], words[-1]):
             break
@@ -106,7 +108,9 @@ def _plain_title(above: list[Line], em: float) -> list[Line]:
 
 
 def _may_be_title(phrase: Phrase) -> bool:
-    is_other = opens_note(phrase.text) or opens_figure_caption(phrase.text)
+    is_other = stands_outside(phrase.text) or (
+        is_page_number(phrase.text) and phrase.kind is not Kind.PERIOD
+    )
     return (phrase.bold or not phrase.prose) and not is_other
 
 

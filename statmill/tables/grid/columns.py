@@ -67,21 +67,35 @@ def lines_to_columns(lines: Iterable[Line]) -> list[Column]:
     return [_pile_to_column([phrase for phrase, _ in pile]) for pile in _piles(placed)]
 
 
+def split_off_years(body: list[Line]) -> list[Line]:
+    """Parts `2023 Jan` where `Feb` stands under `Jan`, so that the years make a column."""
+    lines = []
+    for line, below in zip(body, [*body[1:], body[-1]], strict=True):
+        parts = line[0].parts
+        if parts and parts[0].kind is Kind.PERIOD and below[0].x0 > parts[0].x1:
+            rest = join(parts[1:])
+            line = [parts[0], rest, *line[1:]] if rest.is_flush_with(below[0]) else line
+        lines.append(line)
+    return lines
+
+
 def body_to_columns(header: list[Line], body: list[Line], ruling: Ruling) -> Columns:
     rows = [line for line in body if len(line) > 1] or body
-    columns = Columns(lines_to_columns(rows + _squeezed_labels(body, rows)))
+    columns = Columns(lines_to_columns(rows + _floating_labels(body, rows)))
     columns = Columns(_merge_within_cells(columns, header, rows, ruling))
     return Columns([*columns.all, *_empty_columns(columns, header, ruling)])
 
 
-def _squeezed_labels(body: list[Line], rows: list[Line]) -> list[Line]:
-    """Lines that take no room of their own, as a year does that is centred on its months."""
+def _floating_labels(body: list[Line], rows: list[Line]) -> list[Line]:
+    """Labels on no row's line: a wrapped one round its row, or a year beside its months."""
     pitch = median([lower[0].y - upper[0].y for upper, lower in pairwise(rows)] or [0.0])
+    margin, heights = min(row[0].x0 for row in rows), [row[0].y for row in rows]
     return [
         line
-        for above, line, below in zip(body, body[1:], body[2:], strict=False)
-        if len(line) == 1 and line[0].x1 < min(above[0].x0, below[0].x0)
-        if below[0].y - above[0].y < TOLERANCES.extra_leading * pitch
+        for line in body
+        if len(line) == 1 and line[0].x1 < margin
+        if min(abs(line[0].y - y) for y in heights)
+        < max(TOLERANCES.stagger * line[0].size, 0.55 * pitch)
     ]
 
 
@@ -124,18 +138,22 @@ def _piles(placed: _Pile) -> Iterator[_Pile]:
 def _divide(pile: _Pile) -> Iterator[_Pile]:
     """Parts a pile where many lines have a gap and few have text, and drops that text."""
     last: dict[int, Phrase] = {}
-    gaps = []
+    gaps, last_kinds = [], {}
     for phrase, row in pile:
         if row in last and last[row].x1 < phrase.x0:
             gaps.append((last[row].x1, phrase.x0))
+            last_kinds[phrase.x0] = last[row].kind
         last[row] = phrase
     best, cut = TOLERANCES.crossing_share, None
-    if len(gaps) > 1:
+    if gaps:
         starts, ends = [phrase.x0 for phrase, _ in pile], sorted(phrase.x1 for phrase, _ in pile)
         opens, closes = sorted(gap[0] for gap in gaps), sorted(gap[1] for gap in gaps)
         for x in closes:
             crossing = bisect_left(starts, x) - bisect_right(ends, x)
             parted = bisect_left(opens, x) - bisect_left(closes, x)
+            if last_kinds[x] is Kind.PERIOD:
+                # A year is printed once, and the months under the first one begin where it does.
+                parted = sum(x <= start < x + pile[0][0].size for start in starts)
             if (share := crossing / (crossing + parted)) <= best:
                 best, cut = share, x
     if cut is None:
@@ -146,8 +164,10 @@ def _divide(pile: _Pile) -> Iterator[_Pile]:
 
 
 def _pile_to_column(phrases: Sequence[Phrase]) -> Column:
-    texts = sum(phrase.kind is Kind.TEXT for phrase in phrases)
-    return Column(phrases[0].x0, max(phrase.x1 for phrase in phrases), 2 * texts < len(phrases))
+    kinds = [phrase.kind for phrase in phrases]
+    values = kinds.count(Kind.FIGURE) + kinds.count(Kind.SIGN)
+    holds_figures = values > kinds.count(Kind.TEXT) and 2 * values >= kinds.count(Kind.PERIOD)
+    return Column(phrases[0].x0, max(phrase.x1 for phrase in phrases), holds_figures)
 
 
 def _merge_within_cells(

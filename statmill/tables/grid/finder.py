@@ -8,7 +8,7 @@ from statmill.model.layout import Table
 from statmill.model.page import Page, Word
 from statmill.tables.grid.captions import add_captions
 from statmill.tables.grid.charts import axis_to_chart, find_axes
-from statmill.tables.grid.columns import body_to_columns
+from statmill.tables.grid.columns import body_to_columns, split_off_years
 from statmill.tables.grid.header import header_to_slots
 from statmill.tables.grid.lookalikes import is_table
 from statmill.tables.grid.panels import Panel, split_panels
@@ -77,10 +77,11 @@ def _remove(lines: list[Line], phrases: list[Phrase]) -> None:
 
 def _panel_to_slots(panel: Panel, ruling: Ruling) -> tuple[list[Slot], list[Slot]]:
     """The cells of the header, and those of the body."""
-    columns = body_to_columns(panel.header, panel.body, ruling)
+    lines = split_off_years(panel.body)
+    columns = body_to_columns(panel.header, lines, ruling)
     header, doubtful = header_to_slots(panel.header, columns, ruling)
     first_row = max((slot.rows.stop for slot in header), default=0)
-    body = body_to_slots(panel.body, columns, ruling, first_row)
+    body = body_to_slots(lines, columns, ruling, first_row)
     for slot in body:
         if slot.cols.start in doubtful:
             slot.doubt = "It is not clear which of the upper heads spans its column."

@@ -5,7 +5,7 @@ from collections import Counter
 from itertools import pairwise
 from math import inf
 
-from statmill.tables.grid.columns import Columns, split_at_gutters
+from statmill.tables.grid.columns import Column, Columns, split_at_gutters
 from statmill.tables.grid.phrases import Line, Phrase, join
 from statmill.tables.grid.rules import Rule, Ruling
 from statmill.tables.grid.slots import Slot
@@ -52,6 +52,7 @@ class _Header:
             for phrase in line
         ]
         line, spans, fixed = _share_out(line, known, self.columns)
+        free |= self._bare_columns(line, spans, higher) if free else {}
         fixed = [
             sure or any(col not in free for col in span)
             for sure, span in zip(fixed, spans, strict=True)
@@ -94,6 +95,22 @@ class _Header:
             if col not in blocked and slot.phrases[0].y - phrase.y >= reach
         }
 
+    def _bare_columns(
+        self, line: Line, spans: list[range], higher: list[Phrase]
+    ) -> dict[int, Slot]:
+        """Columns of figures with no head of their own, as a count may be beside its rate."""
+        pairs = [*zip(line, spans, strict=True), *((p, self.columns.under(p)) for p in higher)]
+        named = {
+            span.start
+            for phrase, span in pairs
+            if len(span) == 1 and _stands_over(phrase, self.columns[span.start])
+        }
+        return {
+            col: Slot([], range(0), range(col, col + 1))
+            for col, column in enumerate(self.columns.all)
+            if col and column.holds_figures and col not in self.tops and col not in named
+        }
+
     def _ruled_span(self, phrase: Phrase, line: Line, free: dict[int, Slot]) -> range:
         """The columns over the rule that is drawn under a head, or else between its two walls."""
         walls = [-inf, *walls_of(line, self.ruling), inf]
@@ -131,7 +148,8 @@ class _Header:
             repeated = texts[slot.text] > 1 and any(texts[text] > 1 for text in beside)
             new_sentence = lower.text[0].isupper() and phrase.text.split()[-1].islower()
             worded = phrase.kind is lower.kind is Kind.TEXT and not new_sentence
-            wraps = set_as_one and worded and (bool(higher) or not repeated)
+            covered = sum(_overlap(phrase, other.phrases[0]) > 0 for other in set(free.values()))
+            wraps = set_as_one and worded and covered < 2 and (bool(higher) or not repeated)
         return slot.cols if wraps else range(0)
 
     def _rules_under(self, phrase: Phrase, floor: float) -> list[Rule]:
@@ -142,6 +160,11 @@ class _Header:
             if rule.start <= phrase.x <= rule.end
             and rule.end - rule.start > phrase.x1 - phrase.x0 + phrase.size / 2
         ]
+
+
+def _stands_over(phrase: Phrase, column: Column) -> bool:
+    middle = (column.x0 + column.x1) / 2
+    return min(abs(phrase.x - middle), abs(phrase.x1 - column.x1)) < phrase.size
 
 
 def _overlap(one: Phrase, other: Phrase) -> float:

@@ -1,12 +1,12 @@
 """How far above its rows a table's header reaches, before the title or other text begins."""
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, pairwise
 
 from statmill.model.geometry import Box, enclose
 from statmill.tables.grid.body import UP, Body
 from statmill.tables.grid.outline import Role
-from statmill.tables.grid.phrases import Line, extent
+from statmill.tables.grid.phrases import Line, Phrase, extent
 from statmill.tables.grid.tolerances import TOLERANCES
 from statmill.tables.wording import is_unit_line
 
@@ -18,16 +18,14 @@ def add_header_area(body: Body, lattices: list[Box], foreign: list[Box]) -> Box:
     if box is None:
         return body.box
     framed = any(frame.contains(box.centre[0], box.y0 + body.em / 2) for frame in lattices)
-    last = body.rows[0][0].y
-    for line in above:
+    for below, line in pairwise([body.rows[0], *above]):
         if line[0].y < box.y0:
             ceiling = above[-1][0].y - TOLERANCES.paragraph_pitch * body.em
-            closed = body.is_ruled(line[0].y, last)
+            closed = body.is_ruled(line[0].y, below[0].y)
             is_foreign = not framed and _frames_of(line, foreign)
-            if (closed and framed) or is_foreign or not _is_more_header(line, last, ceiling, body):
+            if (closed and framed) or is_foreign or not _is_more_header(line, below, ceiling, body):
                 break
             box = enclose([box, extent(line)])
-        last = line[0].y
     return box
 
 
@@ -60,27 +58,33 @@ def _frames_of(line: Line, boxes: list[Box]) -> list[Box]:
     return [box for box in boxes if box.contains(line[-1].x, line[-1].y)]
 
 
-def _is_more_header(line: Line, header_top: float, ceiling: float, body: Body) -> bool:
+def _is_more_header(line: Line, below: Line, ceiling: float, body: Body) -> bool:
     """Whether the line above a header is a part of it, and not the title or a unit line."""
     first, outline = line[0], body.outline
-    pitch = (header_top - first.y) / body.em
+    pitch = (below[0].y - first.y) / body.em
     in_stub = first.x0 < (body.box.x0 + outline.stub_end) / 2
     if (in_stub and first.x1 > outline.values[0].x1) or outline.role_of(line) is Role.ROW:
         return False
-    # A title is centred on the whole table, and a head on some of its values.
-    off_table = abs(first.x - body.box.centre[0])
-    off_values = abs(first.x - (outline.start + body.box.x1) / 2)
-    over_values = not in_stub and off_table > min(off_values, body.em)
-    under_a_rule = body.is_ruled(ceiling, first.y)
-    is_stub_head = line[-1].x1 < outline.start and under_a_rule and pitch <= TOLERANCES.leading
-    if pitch < TOLERANCES.stagger or is_stub_head:
-        return not body.ruling.level.part(first.y, header_top, first.x)
-    if body.is_ruled(first.y, header_top):
-        return under_a_rule and (len(line) > 1 + in_stub or over_values)
-    if pitch > TOLERANCES.paragraph_pitch and not body.is_ruled(
-        first.y - TOLERANCES.paragraph_pitch * body.em, first.y
-    ):
-        return False
+    closed, under_a_rule = body.is_ruled(first.y, below[0].y), body.is_ruled(ceiling, first.y)
+    if line[-1].x1 < outline.start and under_a_rule and pitch <= TOLERANCES.leading:
+        return not body.ruling.level.part(first.y, below[0].y, first.x)
+    if closed:
+        return under_a_rule and (len(line) > 1 + in_stub or _heads_values(first, below, body))
+    if pitch > TOLERANCES.paragraph_pitch:
+        return body.is_ruled(first.y - TOLERANCES.paragraph_pitch * body.em, first.y)
+    if pitch < TOLERANCES.stagger or len(line) > 1:
+        return True
     if under_a_rule:
-        return len(line) > 1 or not in_stub or first.x1 < outline.start
-    return len(line) > 1 or (over_values and not is_unit_line(first.text))
+        return not in_stub or first.x1 < outline.start
+    return _heads_values(first, below, body) and not is_unit_line(first.text)
+
+
+def _heads_values(phrase: Phrase, below: Line, body: Body) -> bool:
+    """A title is larger, or begins in the stub, or is centred on the whole table."""
+    off_table = abs(phrase.x - body.box.centre[0])
+    off_values = abs(phrase.x - (body.outline.start + body.box.x1) / 2)
+    return (
+        phrase.size <= 1.05 * max(other.size for other in below)
+        and phrase.x0 > (body.box.x0 + body.outline.stub_end) / 2
+        and off_table > min(off_values, body.em)
+    )

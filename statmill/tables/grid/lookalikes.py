@@ -23,8 +23,7 @@ def is_table(header: list[Slot], body: list[Slot], pictures: Sequence[Box], fram
     figures = _figures_by_column(body)
     filled = len(body) / (len(rows) * width) if body else 0.0
     is_labelled = any(s.cols.start == 0 and s.phrases[0].kind is not Kind.FIGURE for s in body)
-    has_turned = any(slot.phrases[0].turned for slot in header + body)
-    if not is_labelled and has_turned:
+    if any(slot.phrases[0].turned and slot.phrases[0].kind is Kind.FIGURE for slot in header):
         return False
     # Each of these is a reason to believe in a grid that has only a few rows.
     support = sum(
@@ -32,10 +31,10 @@ def is_table(header: list[Slot], body: list[Slot], pictures: Sequence[Box], fram
             len(header) > 1,
             len(header) > 1 and (framed or len(figures) > 2),
             bool(figures),
-            is_labelled and len(header) > 3,
+            is_labelled and len(figures) > 3,
         )
     )
-    if full_rows < max(1, 4 - support) or (len(rows) == 1 and filled < 1):
+    if full_rows < max(1, 4 - support) or (len(rows) == 1 and len(header) < width - 1):
         return False
     if _is_pictured(extent(phrases), pictures):
         has_words = any(phrase.kind is not Kind.FIGURE for phrase in phrases)
@@ -50,6 +49,8 @@ def is_table(header: list[Slot], body: list[Slot], pictures: Sequence[Box], fram
     if filled < _DENSE and not (
         _line_up(figures) and (filled > _SPARSE or full_rows > _DENSE * len(rows))
     ):
+        return False
+    if not header and not _line_up(figures):
         return False
     is_prose = 2 * sum(phrase.prose for phrase in phrases) >= len(phrases)
     return framed or not (is_prose or _is_contents(figures, len(header)))

@@ -22,7 +22,7 @@ class Outline:
     """Where the stub ends and the values stand, judged by the rows of figures among some lines."""
 
     def __init__(self, lines: list[Line]) -> None:
-        rows = [line for line in lines if are_values([phrase.kind for phrase in line[1:]])]
+        rows = [line for line in lines if are_values([phrase.text for phrase in line[1:]])]
         columns = lines_to_columns(rows or [line for line in lines if len(line) > 1] or lines)
         figures = [column for column in columns[1:] if column.holds_figures]
         self.has_figures = bool(figures)
@@ -63,7 +63,9 @@ class Outline:
         like_a_year = (
             kinds == [Kind.PERIOD] and len(line) > 1 == len(self.values) and not line[-1].bold
         )
-        if (are_values(kinds) or like_a_year) and 2 * spans.count(1) >= len(cells):
+        if (are_values([phrase.text for phrase in cells]) or like_a_year) and 2 * spans.count(
+            1
+        ) >= len(cells):
             return Role.HEADS if counts_columns([phrase.text for phrase in line]) else Role.ROW
         own = [
             phrase for phrase in cells if phrase.x0 > self.stub_end - phrase.size or len(line) > 1

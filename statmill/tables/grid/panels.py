@@ -43,6 +43,8 @@ def split_panels(lines: list[Line], ruling: Ruling) -> Iterator[Panel]:
             yield Panel(lines[:end], lines[end:])
             return
         end = _to_closing_rule(_last_heads(looks), looks, len(outline.values))
+        if sum(len(look.cells) for look in looks[:end]) == 1 and len(outline.values) > 2:
+            end = 0  # A lone phrase names no columns: it heads the first section.
         stop, restart = _next_panel(looks, end)
         yield Panel(lines[:end], lines[end:stop])
         lines = lines[restart:]
@@ -55,7 +57,7 @@ def _look_at(lines: list[Line], outline: Outline, ruling: Ruling) -> list[_Look]
     looks = []
     for line, has_rule in zip(lines, [*ruled, False], strict=True):
         cells = outline.cells(line[1:] if line[0].x0 < left + line[0].size else line)
-        is_data = are_values([phrase.kind for phrase in cells]) and not counts_columns(
+        is_data = are_values([phrase.text for phrase in cells]) and not counts_columns(
             [phrase.text for phrase in line]
         )
         names_columns = not is_data and len(cells) >= max(width / 2, min(2, width))
@@ -103,7 +105,8 @@ def _to_closing_rule(end: int, looks: list[_Look], width: int) -> int:
         if index >= end and look.is_data:
             unlabelled = len(look.cells) == len(look.line)
             if is_complete:
-                return index + 1 if unlabelled and look.ruled else end
+                has_words = any(cell.kind is Kind.TEXT for cell in look.cells)
+                return index + 1 if (unlabelled or has_words) and look.ruled else end
             set_off = look.ruled and not all(other.ruled for other in below)
             stands_out = not end and look.line[-1].bold and not below[0].line[-1].bold
             return index + 1 if unlabelled or set_off or stands_out else end

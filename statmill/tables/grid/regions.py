@@ -53,7 +53,7 @@ def _seeds(lines: list[Line]) -> list[Line]:
             run = list(group)
             if is_text:
                 label = [] if run[-1].prose else run[-1:]
-            elif len(seed := label + run) > 1 and are_values([phrase.kind for phrase in seed[1:]]):
+            elif len(seed := label + run) > 1 and are_values([phrase.text for phrase in seed[1:]]):
                 seeds.append(seed)
     return sorted(seeds, key=lambda seed: (-len(seed), seed[0].y))
 

@@ -24,7 +24,7 @@ class Tolerances(Struct, frozen=True):
     """Ems from line to line. Lines that are further apart have a blank line between them."""
     row_pitch: float = 4.2
     """Ems from line to line. Unruled rows are no further apart, even with a blank row between."""
-    caption_pitch: float = 4.5
+    caption_pitch: float = 5.5
     """Ems from line to line. A title or a note stands no further from its table."""
     overhang: float = 3.0
     """Ems. How far a row may reach beyond the rows seen so far, as a heading does to the left."""

@@ -1,7 +1,7 @@
 """Words to phrases. Note marks and leaders go with their word, and figures stay apart."""
 
 import re
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 from itertools import groupby
 
@@ -61,20 +61,20 @@ def _attach_marks(marks: list[Phrase], words: list[Phrase]) -> list[Phrase]:
     """Gives each mark to the word beside it, and returns those that stand alone."""
     by_height = sorted(words, key=lambda word: word.y) if marks else []
     heights = [word.y for word in by_height]
+    ends: dict[Phrase, float] = {}
     alone = []
     for mark in sorted(marks, key=lambda mark: mark.x0):
-        below = by_height[
-            bisect_left(heights, mark.y) : bisect_right(heights, mark.y + 1.3 * mark.size)
-        ]
+        low, high = (bisect_left(heights, mark.y + drop * mark.size) for drop in (0, 1.3))
         # A mark follows its word more often than it leads one.
-        host = min(
-            below,
-            key=lambda word: -mark.overlap(word.x0, word.x1) + (word.x > mark.x) * mark.size / 4,
-            default=None,
-        )
-        if host and -mark.overlap(host.x0, host.x1) <= (1 + len(host.marks)) * host.size:
+        distances = {
+            word: (word.x > mark.x) * mark.size / 4 - mark.overlap(word.x0, ends.get(word, word.x1))
+            for word in by_height[low:high]
+        }
+        host = min(distances, key=distances.__getitem__, default=None)
+        if host and distances[host] <= host.size:
             host.words += mark.words
             host.marks += tuple(filter(None, mark.text.split(",")))
+            ends[host] = max(host.x1, mark.x1)
         else:
             alone.append(mark)
     return alone

@@ -7,6 +7,7 @@ from statmill.tables.grid.columns import Column, Columns
 from statmill.tables.grid.phrases import Phrase
 from statmill.tables.grid.tiers import Tier
 from statmill.tables.grid.tolerances import TOLERANCES
+from statmill.tables.kinds import Kind
 from statmill.tables.wording import carries_on
 
 
@@ -37,6 +38,10 @@ def split_off_headings(band: list[Tier], drawn: bool) -> list[list[Tier]]:
             ends = label[-1].text.endswith(":") and not has_values
             if ends or (not drawn and _is_set_off(label, lower, has_values)):
                 rows.append([])
+        elif not (drawn or lower or tier.values) and any(
+            above.values & tier.slots.keys() for above in row
+        ):
+            rows.append([])  # Words under a figure are no part of it.
         rows[-1].append(tier)
     return rows
 
@@ -77,7 +82,10 @@ def _continues(
     label = [phrase for tier in row if (phrase := tier.phrase_in(col))]
     if col > 0:
         # More text for one of the row's cells, or the values for a label on a line of its own.
-        return (len(slot.cols) == 1 and bool(label)) if has_values else brings_values
+        if not has_values:
+            return brings_values
+        is_text = len(slot.cols) == 1 and bool(label) and label[-1].kind is Kind.TEXT
+        return is_text and not _opens_label(slot.phrases[0], col, label, following)
     lower = slot.phrases[0]
     if not label or label[-1].bold > lower.bold:
         return False
@@ -85,6 +93,8 @@ def _continues(
         return True
     next_label = following[0].phrase_in(0) if following else None
     if not _may_wrap(label[-1], lower):
+        return False
+    if has_values and _opens_label(lower, 0, label, following):
         return False
     if has_values:
         is_nearer = not following or pitch * TOLERANCES.extra_leading < following[0].y - group[-1].y
@@ -102,6 +112,16 @@ def _is_full(tiers: list[Tier], columns: Columns) -> bool:
             and not tier.slots[0].text[0].islower()
         )
         for tier in tiers
+    )
+
+
+def _opens_label(line: Phrase, col: int, above: list[Phrase], following: list[Tier]) -> bool:
+    """Whether a line's wording goes on in the next row's, and not from the row above."""
+    below = following[0].phrase_in(col) if following else None
+    return (
+        below is not None
+        and carries_on(line.text, below.text)
+        and not carries_on(_text(above), line.text)
     )
 
 
