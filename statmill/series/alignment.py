@@ -118,6 +118,7 @@ class Alignment:
         drifts, noise = self._drifts(axis, crossing)
         slots = dict.fromkeys(axis.slots())
         old_leaves, new_leaves = self._leaves(axis.old), self._leaves(axis.new)
+        levels = _levels(axis.old.values()) & _levels(axis.new.values())
         titles = self._old.title, self._new.title
         for old, new in slots | dict.fromkeys(self._related(axis, old_lines, new_lines)):
             words = self._wording.compare_labels(axis.old[old], axis.new[new], titles)
@@ -131,7 +132,9 @@ class Alignment:
             shared = shared_values([pair for pairs in crossed for pair in pairs])
             agreement = judge_values(shared, steps, noise)
             moved = axis.are_rows and old in old_leaves and old_leaves[old] == new_leaves.get(new)
-            sure = _verdict(words, agreement.fit, (old, new) in slots, moved)
+            if moved and _parents_persist(axis.old[old], axis.new[new], levels):
+                words = words._replace(likeness=Likeness.EXTENDED)
+            sure = _verdict(words, agreement.fit, (old, new) in slots or moved, moved)
             if sure is not None:
                 yield Match(old, new, words.likeness, agreement, sure)
 
@@ -184,6 +187,15 @@ class Alignment:
         return [(a, b) for a in old for b in new if same_kind(a, b)]
 
 
+def _levels(labels: Iterable[str]) -> set[str]:
+    return {level for label in labels for level in label.split(PATH_SEPARATOR)}
+
+
+def _parents_persist(old: str, new: str, levels_of_both: set[str]) -> bool:
+    """Whether only the indentation has changed, and no heading has come or gone."""
+    return old != new and _levels((old, new)) <= levels_of_both
+
+
 def _verdict(words: Comparison, fit: Fit, same_slot: bool, moved: bool) -> bool | None:
     """True to link two lines, False to offer the link, and None to leave them apart.
 
@@ -201,7 +213,7 @@ def _verdict(words: Comparison, fit: Fit, same_slot: bool, moved: bool) -> bool 
         return None
     if words.likeness is Likeness.EXTENDED:
         return same_slot or fit is Fit.REVISED
-    return (fit is Fit.REVISED and (same_slot or moved)) or (fit is Fit.CLOSE and moved)
+    return (fit is Fit.REVISED and same_slot) or (fit is Fit.CLOSE and moved)
 
 
 def _choose(candidates: Iterable[Match]) -> Iterator[Match]:

@@ -16,6 +16,19 @@ class _Revision(NamedTuple):
     after: Point
 
 
+class _Move(NamedTuple):
+    title: str
+    line: str
+    source: str
+    target: str
+
+    @property
+    def reason(self) -> str:
+        return (
+            f"what {self.line} “{self.source}” had in an earlier edition is now in “{self.target}”"
+        )
+
+
 def find_displacements(threads: Iterable[Thread]) -> dict[str, str]:
     """The readings of lines that have taken over, or lost, earlier values, each with the reason."""
     revisions = [revision for thread in threads for revision in _revisions(thread)]
@@ -23,20 +36,24 @@ def find_displacements(threads: Iterable[Thread]) -> dict[str, str]:
     for revision in revisions:
         if significant_digits(amount(revision.before)) >= LIMITS.displaced_digits:
             vacated[_spot(revision, revision.before)].append(revision)
-    moves: dict[tuple[str, ...], list[Thread]] = defaultdict(list)
+    moves: dict[_Move, dict[str, list[Thread]]] = defaultdict(lambda: defaultdict(list))
     for taker in revisions:
         for giver in vacated.get(_spot(taker, taker.after), [])[: LIMITS.candidates]:
             if move := _move(giver.thread, taker.thread):
-                moves[taker.after.edition.document_id, *move] += giver.thread, taker.thread
-    # The whole of each thread is in doubt in that edition: its new periods have slipped too.
-    return {
-        point.value_id: f"what an earlier edition printed in {line} “{a}” now stands in “{b}”"
-        for (document_id, _, line, a, b), moved in moves.items()
-        if len(moved) >= 2 * LIMITS.displaced_values
-        for thread in set(moved)
-        for point in thread.points
-        if point.edition.document_id == document_id
-    }
+                moves[move][taker.after.edition.document_id] += giver.thread, taker.thread
+    doubts = {}
+    for move, by_edition in moves.items():
+        # A move that keeps coming is the layout, as where last week's figure stands beside today's.
+        if len(by_edition) > 2:
+            continue
+        for document_id, moved in by_edition.items():
+            if len(moved) >= 2 * LIMITS.displaced_values:
+                # The new periods of these lines have slipped too.
+                points = (
+                    p for t in moved for p in t.points if p.edition.document_id == document_id
+                )
+                doubts.update(dict.fromkeys((point.value_id for point in points), move.reason))
+    return doubts
 
 
 def _revisions(thread: Thread) -> Iterator[_Revision]:
@@ -59,9 +76,9 @@ def _spot(revision: _Revision, point: Point) -> tuple[object, ...]:
     )
 
 
-def _move(giver: Thread, taker: Thread) -> tuple[str, str, str, str] | None:
-    if giver.place.row == taker.place.row:
-        return giver.title, "column", giver.column, taker.column
-    if giver.place.column == taker.place.column:
-        return giver.title, "row", giver.row, taker.row
+def _move(giver: Thread, taker: Thread) -> _Move | None:
+    if giver.place._replace(column=taker.place.column) == taker.place:
+        return _Move(giver.title, "column", giver.column, taker.column)
+    if giver.place._replace(row=taker.place.row) == taker.place:
+        return _Move(giver.title, "row", giver.row, taker.row)
     return None

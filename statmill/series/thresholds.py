@@ -55,7 +55,7 @@ class Thresholds(Struct, frozen=True):
 
     displaced_values: int = 3
     """Values that must move together to show a slipped row or column."""
-    displaced_change: float = 0.02
+    displaced_change: float = 0.1
     """The relative change up to which a value is revised, even to what its neighbour was."""
     displaced_digits: int = 3
     """Significant digits. Shorter values turn up in another row by chance."""

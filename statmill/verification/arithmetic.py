@@ -9,7 +9,7 @@ import numpy as np
 from statmill.lexicon import Lexicon
 from statmill.model.origin import Origin
 from statmill.model.reading import Reading
-from statmill.verification.blame import blame_cells
+from statmill.verification.blame import Break, blame_cells
 from statmill.verification.matrix import Axis, Mask, readings_to_axes
 from statmill.verification.periods import find_aggregates, find_changes
 from statmill.verification.ratios import find_ratios
@@ -55,6 +55,7 @@ def check_arithmetic(
         vouched = relation.holds & (~unsound[relation.cells] | _fixes_every_digit(relation))
         confirmed_by[relation.cells[vouched]] = index
     confirmed_by[numbers.hidden] = len(relations)
+    proven = confirmed_by < len(relations)
     statements = [f"agrees with a total: {r.statement}" for r in relations] + [""]
     return Findings(
         confirmations=[statements[index] for index in confirmed_by[:-1].tolist()],
@@ -65,18 +66,39 @@ def check_arithmetic(
             )
             for cell, fault in faults.items()
         },
-        open_breaks=[OpenBreak(b.description, b.cells[0], cells) for b, cells in open_breaks],
+        open_breaks=[
+            *(OpenBreak(b.description, b.cells[0], cells) for b, cells in open_breaks),
+            *(_summarize(relation, proven) for relation in relations if _is_loose_total(relation)),
+        ],
         redatings=list(find_stale_headers(relations, readings)),
     )
 
 
 def find_relations(axes: Sequence[Axis]) -> list[Relation]:
-    """All the relations of a table, those that prove the most first."""
+    """All the relations of a table. Sums, which prove the most, come first."""
     sums = tighten_exact_sums([total for axis in axes for total in find_totals(axis)])
     relations = [s for axis in axes for s in bind_sums([s for s in sums if s.axis is axis])]
-    for find in (find_changes, find_ratios, find_aggregates):
-        relations += (relation for axis in axes for relation in find(axis))
+    summed = np.zeros_like(axes[0].numbers.known)
+    for relation in relations:
+        summed[relation.cells[:, relation.holds]] = True
+    for axis in axes:
+        relations += (*find_changes(axis), *find_ratios(axis, summed), *find_aggregates(axis))
     return relations
+
+
+def _is_loose_total(relation: Relation) -> bool:
+    return relation.loose and relation.axis.lines[relation.line].is_total
+
+
+def _summarize(relation: Relation, proven: Mask) -> OpenBreak:
+    """One entry for review for all the cases in which a total fails."""
+    first, *others = np.flatnonzero(relation.broken).tolist()
+    cells = relation.cells[:, relation.broken].ravel()
+    return OpenBreak(
+        f"{Break(relation, first).description}, and it fails in {len(others)} more",
+        int(relation.cells[0, first]),
+        cells[relation.axis.numbers.known[cells] & ~proven[cells]].tolist(),
+    )
 
 
 def _fixes_every_digit(relation: Relation) -> Mask:

@@ -63,7 +63,8 @@ def blame_cells(
     A cell is a suspect if changing it mends a break without breaking what holds. `unsound` cells
     are the first suspects, and `settled` cells, on which a person has ruled, are none.
     """
-    breaks = [Break(r, case) for r in relations for case in np.flatnonzero(r.broken).tolist()]
+    firm = (relation for relation in relations if not relation.loose)
+    breaks = [Break(r, case) for r in firm for case in np.flatnonzero(r.broken).tolist()]
     if not breaks:
         return {}, []
     lows, highs = _leeway(relations, numbers)

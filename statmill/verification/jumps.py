@@ -81,7 +81,9 @@ def _slip_between(before: Point, after: Point) -> str:
         return ""
     if power := _power_of_ten(after.value / before.value, LIMITS.scale_fit):
         return "scale" if abs(power) > 1 else "digit"
-    if before.decimals != after.decimals or _change(before, after) < LIMITS.slip_jump:
+    is_short = max(_digits(before), _digits(after)) == LIMITS.slip_digits
+    jump = LIMITS.short_slip_jump if is_short else LIMITS.slip_jump
+    if before.decimals != after.decimals or _change(before, after) < jump:
         return ""
     old, new = (round(value * 10.0**after.decimals) for value in (before.value, after.value))
     return "digit" if new in one_slip_away(old) else ""

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from statmill.verification.matrix import Axis, Ints
+from statmill.verification.matrix import Axis, Ints, Mask
 from statmill.verification.periods import earlier_lines
 from statmill.verification.relations import Relation, beats_chance, nearest_lines
 from statmill.verification.thresholds import LIMITS
@@ -22,11 +22,12 @@ class _Ratio(NamedTuple):
     offset: float
 
 
-def find_ratios(axis: Axis) -> Iterator[Relation]:
+def find_ratios(axis: Axis, summed: Mask) -> Iterator[Relation]:
+    """A line may be a ratio if it is in per cent, or has decimals that no sum accounts for."""
     numbers = axis.numbers
-    rounding = numbers.rounding[axis.cells]
-    has_decimals = np.count_nonzero((rounding > 0) & (rounding < numbers.one / 2), axis=1)
-    results = [at for at, line in enumerate(axis.lines) if line.is_percent or has_decimals[at]]
+    fractional = numbers.known & (numbers.rounding < numbers.one / 2) & ~summed
+    counts = np.count_nonzero(fractional[axis.cells], axis=1)
+    results = [at for at, line in enumerate(axis.lines) if line.is_percent or counts[at] > 1]
     if not results or len(axis.lines) < 2:
         return
     earlier = earlier_lines(axis.across)
@@ -107,7 +108,9 @@ def _ratio_to_relation(axis: Axis, line: int, ratio: _Ratio, across: Ints) -> Re
     slack = (np.abs(slopes) * rounding).sum(axis=0) + rounding[0] * rounding[2]
     gap = np.where(binding, slopes[1] * top - shifted * bottom, np.inf)
     compares = (ratio.numerator, ratio.denominator) if ratio.offset else None
-    return Relation(axis, line, _meaning(axis, ratio), cells, slopes, gap, slack, binding, compares)
+    return Relation(
+        axis, line, _meaning(axis, ratio), cells, slopes, gap, slack, binding, compares=compares
+    )
 
 
 def _ratio_is_real(relation: Relation, tries: int) -> bool:

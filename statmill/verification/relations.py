@@ -29,6 +29,8 @@ class Relation:
     """The largest gap that rounding explains."""
     binding: Mask
     """Where it must hold. Elsewhere it confirms if it holds, and says nothing if it fails."""
+    loose: bool = False
+    """Whether it fails so often that a term must be missing, and no one cell can be at fault."""
     compares: tuple[int, int] | None = None
     """For a difference or a growth rate, the line that it leads to and the one it starts from."""
 

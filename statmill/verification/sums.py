@@ -54,6 +54,7 @@ def sum_is_real(relation: Relation, tries: int, named: bool = False) -> bool:
         return beats_chance(relation, hits, size, width, tries * LIMITS.named_odds)
     # Round numbers such as 100 + 200 = 300 fit as easily as 1 + 2 = 3.
     common = np.gcd.reduce(np.fmod(values, 2.0**62).astype(np.int64), axis=0)
+    spread = np.minimum(spread, _novelty(terms))
     return beats_chance(relation, hits, spread, np.maximum(width, common), tries * LIMITS.odds)
 
 
@@ -106,8 +107,20 @@ def bind_sums(sums: Sequence[Relation]) -> list[Relation]:
         additive = votes.sum(axis=0) - own_votes
         by_itself = ~_look_like_averages(numbers.value[relation.cells]) | _one_digit_off(relation)
         binding = cases & np.where(additive == 0, by_itself, additive > 0)
-        bound.append(replace(relation, binding=binding))
+        unexplained = (binding & ~relation.holds & ~_one_digit_off(relation)).sum()
+        loose = unexplained > max(1, LIMITS.loose_share * binding.sum())
+        bound.append(replace(relation, binding=binding, loose=bool(loose)))
     return bound
+
+
+def _novelty(terms: Floats) -> Floats:
+    """How far each case's terms are from being those of the case before, scaled.
+
+    Lines that move together keep up a coincidence from one case to the next.
+    """
+    sizes = np.maximum(np.abs(terms).sum(axis=0), 1)
+    moves = np.linalg.norm(np.diff(terms / sizes), axis=0) * sizes[1:]
+    return np.concatenate(([np.inf], moves))
 
 
 def _look_like_averages(values: Floats) -> Mask:

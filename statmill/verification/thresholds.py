@@ -17,6 +17,8 @@ class Thresholds(Struct, frozen=True):
     """To one. How sure it must be that a table's sums allow no rounding at all."""
     fault_rate: float = 0.01
     """The share of sums that a misprint or misreading is expected to break."""
+    loose_share: float = 0.1
+    """The share of its cases in which a sum may fail before it is taken to lack a term."""
     min_ratio_share: float = 0.8
     """The share of its cases in which a ratio must hold: unlike a sum, it applies to all."""
     digit_sharpness: float = 50.0
@@ -41,6 +43,8 @@ class Thresholds(Struct, frozen=True):
     """Significant digits. In shorter numbers, an ordinary revision often changes only one."""
     slip_jump: float = 0.1
     """The relative change from which a revision of one digit is a jump."""
+    short_slip_jump: float = 0.5
+    """The same for the shortest numbers, of which one revision in fifty changes one digit."""
     slip_over_revisions: float = 5.0
     """Times the series' largest other revision that a jump must be, to stand out."""
     scale_fit: float = 0.02

@@ -241,3 +241,11 @@ def test_a_title_too_long_for_a_name_is_cut_at_a_word():
 
 def test_a_collection_without_readings_has_no_series():
     assert link().series == link([replace(table("| a \n b | 1"), readings=())]).series == ()
+
+
+def test_a_row_is_followed_when_only_its_indentation_changes():
+    linking = link(
+        table("| 2020 \n Other sectors | 900 \n Other sectors > Clubs | 417 \n Hotels | 80"),
+        table("| 2021 \n Other sectors | 930 \n Clubs | 429 \n Hotels | 82"),
+    )
+    assert groups(linking) == [[80, 82], [417, 429], [900, 930]]

@@ -332,3 +332,20 @@ def test_a_rate_too_coarse_to_see_a_misprint_does_not_confirm_it():
     (record,) = verify(table(GROWTH.replace("28,463", "28,458")))
     assert len(record.broken_relations) == 1
     assert at(record, "Mines", "2020").state is State.UNCONFIRMED
+
+
+def test_a_total_that_omits_a_part_goes_to_review_once_and_flags_nothing():
+    (record,) = verify(
+        table("""
+              | Wheat  | Barley | Oats  | Rye | Total
+        North | 4,172  | 1,938  | 613   | 310 | 7,033
+        South | 2,846  | 3,057  | 1,291 | 475 | 7,669
+        West  | 5,309  | 864    | 2,478 | 128 | 8,779
+        Total | 12,327 | 5,859  | 4,419 | 913 | 23,518
+        """)
+    )
+    assert cells(record, State.FLAGGED) == []
+    assert record.broken_relations == (
+        "row “Total” is “North” + “South” + “West”, but in “Oats” that gives 4,382, not 4,419, "
+        "and it fails in 1 more",
+    )

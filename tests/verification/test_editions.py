@@ -98,7 +98,7 @@ def test_columns_that_changed_places_under_their_headers_are_flagged():
     new = "\n".join(f"{year} | {b} | {a}" for year, a, b in rows)
     found = flagged(table("| Wheat | Oats \n" + old), table("| Wheat | Oats \n" + new))
     assert len(found) == 8
-    assert found["1/1:4:1"].startswith("what an earlier edition printed in column")
+    assert found["1/1:4:1"] == "what column “Wheat” had in an earlier edition is now in “Oats”"
 
 
 def test_editions_of_one_date_that_differ_go_to_review_unless_one_supersedes():
