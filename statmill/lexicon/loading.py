@@ -21,17 +21,29 @@ class Lexicon:
         return self._kinds[kind]
 
 
-def load_lexicon(extension: str = "") -> Lexicon:
-    """The built-in phrases with those of `extension`, which is TOML text like a language file."""
-    return _merged(extension)
+def load_lexicon(extension: str = "", language: str = "") -> Lexicon:
+    """The built-in phrases with those of `extension`, which is TOML text like a language file.
+
+    Where languages disagree, as on `mil` and `miles`, the one whose code is `language` holds.
+    """
+    return _merged(extension, language if language in _languages() else "")
 
 
 @cache
-def _merged(extension: str) -> Lexicon:
+def _languages() -> dict[str, dict[str, Any]]:
+    paths = sorted(files(__package__).joinpath("languages").iterdir(), key=str)
+    return {p.name.removesuffix(".toml"): tomllib.loads(p.read_text("utf-8")) for p in paths}
+
+
+@cache
+def _merged(extension: str, language: str) -> Lexicon:
+    own = _languages().get(language, {})
+    false_friends = set(own.get("false_friend", ()))
     kinds: defaultdict[str, dict[str, str]] = defaultdict(dict)
-    for path in sorted(files(__package__).joinpath("languages").iterdir(), key=str):
-        for kind, phrase, meaning in _entries(tomllib.loads(path.read_text("utf-8"))):
-            kinds[kind][phrase] = meaning
+    for words in (*_languages().values(), own):
+        for kind, phrase, meaning in _entries(words):
+            if words is own or phrase not in false_friends:
+                kinds[kind][phrase] = meaning
     try:
         additions = tomllib.loads(extension.removeprefix("\ufeff"))
     except tomllib.TOMLDecodeError as error:

@@ -1,7 +1,7 @@
 """Which mark is the decimal one. It is decided for a table or a column, never for a cell."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -9,9 +9,9 @@ from statmill.readings.customs import Customs, locale_to_customs
 from statmill.readings.numbers import Printed
 
 _CLEAR_MAJORITY = 0.8
-"""The share of telling numbers that must agree; the rest are then misprints."""
-_OWN_COLUMN = 3
-"""How many telling numbers, all agreeing, give a column a convention of its own."""
+"""The share of the votes that a mark needs. The other votes are then misprints."""
+_ENOUGH_VOTES = 3
+"""Fewer could be slips of the pen."""
 _BOTH_MARKS = {"es"}
 """Languages whose countries differ: Spain writes a decimal comma, and Mexico a point."""
 
@@ -22,32 +22,30 @@ class Convention(NamedTuple):
 
 
 def count_votes(numbers: Iterable[Printed]) -> Counter[str]:
-    """How many numbers can be read only with a decimal point, and how many only with a comma."""
-    return Counter(
-        "," if number.by_point is None else "."
-        for number in numbers
-        if (number.by_point is None) != (number.by_comma is None)
-    )
+    """A number that only one decimal mark can explain votes for that mark."""
+    votes: Counter[str] = Counter()
+    for number in numbers:
+        if (number.by_point is None) != (number.by_comma is None):
+            # Nobody writes 5.283.123 or 1,234.5 by mistake.
+            is_plain = sum(not digit.isdecimal() for digit in number.digits) == 1
+            votes["," if number.by_point is None else "."] += 1 if is_plain else _ENOUGH_VOTES
+    return votes
 
 
 def votes_to_mark(votes: Counter[str]) -> str:
-    return next((m for m, count in votes.items() if count >= _CLEAR_MAJORITY * votes.total()), "")
+    """Empty unless there are enough votes, and they agree."""
+    needed = max(_ENOUGH_VOTES, _CLEAR_MAJORITY * votes.total())
+    return next((mark for mark, count in votes.items() if count >= needed), "")
 
 
 def choose_conventions(
     columns: Mapping[int, Sequence[Printed]], customs: Customs
 ) -> dict[int, Convention]:
-    """For each column: by its table's numbers, else by `customs`, else by what is likely."""
+    """For each column: by its own numbers, its table's, `customs`, or else by what is likely."""
     votes = {col: count_votes(numbers) for col, numbers in columns.items()}
-    all_votes = sum(votes.values(), Counter())
-    if mark := votes_to_mark(all_votes) or customs.decimal_mark:
-        table = Convention(mark, is_sure=not all_votes or mark == votes_to_mark(all_votes))
-    elif all_votes:
-        table = Convention(all_votes.most_common(1)[0][0], is_sure=False)
-    else:
-        table = _likely_convention(columns.values(), customs.language)
+    table = _table_convention(sum(votes.values(), Counter()), columns.values(), customs)
     return {
-        col: Convention(*own) if len(own) == 1 and own.total() >= _OWN_COLUMN else table
+        col: Convention(mark) if len(own) == 1 and (mark := votes_to_mark(own)) else table
         for col, own in votes.items()
     }
 
@@ -59,32 +57,50 @@ def printed_to_value(number: Printed, convention: Convention) -> tuple[Decimal |
         value, other = other, value
     if value is None:
         return other, "its decimal mark is not the one that its table uses"
-    if other is not None and other != value and not convention.is_sure:
+    if not convention.is_sure and other is not None and other != value:
         return value, f"it may also be {other}; set the collection's locale"
     return value, ""
 
 
+def _table_convention(
+    votes: Counter[str], columns: Collection[Sequence[Printed]], customs: Customs
+) -> Convention:
+    if mark := votes_to_mark(votes):
+        return Convention(mark)
+    if customs.decimal_mark:
+        expected = Convention(customs.decimal_mark)
+    else:
+        expected = _likely_convention(columns, customs.language)
+    if not votes:
+        return expected
+    mark = votes.most_common(1)[0][0]
+    is_contradicted = expected.is_sure and expected.decimal_mark != mark
+    return Convention(mark, is_sure=len(votes) == 1 and not is_contradicted)
+
+
 def _likely_convention(columns: Iterable[Sequence[Printed]], language: str) -> Convention:
-    """Where every mark is followed by three digits, and so could be of either kind."""
+    """Judges by the numbers whose last mark has three digits after it, and could be either."""
     last_marks: Counter[str] = Counter()
-    whole_beside = spaced = 0
+    whole = spaced = 0
     for numbers in columns:
-        marks = [n.digits[-4] for n in numbers if n.by_point != n.by_comma and n.digits]
+        marks = [n.digits[-4] for n in numbers if _is_ambiguous(n)]
         last_marks.update(marks)
-        whole_beside += bool(marks) and sum(
-            n.digits.isdigit() and bool(n.by_point) for n in numbers
-        )
+        whole += sum(n.digits.isdecimal() and bool(n.by_point) for n in numbers) if marks else 0
         spaced += sum(" " in number.digits for number in numbers)
-    if not last_marks:
-        return Convention(".")
-    mark = last_marks.most_common(1)[0][0]
-    as_decimal, as_group = Convention(mark), Convention("," if mark == "." else ".")
-    if len(last_marks) == 1 and spaced > last_marks.total():
-        return as_decimal
     usual = locale_to_customs(language).decimal_mark if language else ""
-    if len(last_marks) == 1 and whole_beside:
+    if len(last_marks) != 1:
+        return Convention(usual or ".", is_sure=bool(usual) and language not in _BOTH_MARKS)
+    [(mark, count)] = last_marks.items()
+    other = "," if mark == "." else "."
+    if spaced > count:
+        return Convention(mark)
+    if usual == other or (mark == "," and not usual):
+        return Convention(other)
+    if whole:
         # A column of decimals is padded with zeros, so whole numbers in it speak for groups.
-        return as_group._replace(is_sure=usual != mark or whole_beside > 2)
-    if not usual:
-        return Convention(".", is_sure=list(last_marks) == [","])
-    return Convention(usual, is_sure=language not in _BOTH_MARKS or list(last_marks) == ["."])
+        return Convention(other, is_sure=whole >= _ENOUGH_VOTES or language in _BOTH_MARKS)
+    return Convention(mark, is_sure=bool(usual) and language not in _BOTH_MARKS)
+
+
+def _is_ambiguous(number: Printed) -> bool:
+    return None not in (number.by_point, number.by_comma) and number.by_point != number.by_comma

@@ -1,130 +1,142 @@
 """An edition's title and date."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from typing import NamedTuple
 
 from statmill.lexicon import Lexicon
-from statmill.model.layout import BlockKind, PageLayout
+from statmill.model.layout import Block, BlockKind, PageLayout
 from statmill.model.reading import TableRecord
 from statmill.readings.periods.canonical import when_to_period
-from statmill.readings.periods.grammar import Habits
+from statmill.readings.periods.habits import Habits
 from statmill.readings.periods.mentions import find_mentions, main_mention
 from statmill.readings.periods.when import NEVER, When
 from statmill.readings.titles import read_title
 
 _FRONT_PAGES = 3
 """A cover, its back and a title page."""
-_LINE_CHARACTERS = 160
-"""Longer text is prose, whose dates are those of other things."""
 _LEAD_CHARACTERS = 40
 """How far before a date the word `published` may stand."""
-_COMPACT_DATES = (
-    (
-        r"(?<!\d)((?:19|20)\d\d)[-_. ]?(0[1-9]|1[0-2])[-_. ]?(0[1-9]|[12]\d|3[01])(?:T?\d{4,6})?(?!\d)",
-        r" \1-\2-\3 ",
-    ),
-    (r"(?<!\d)(0[1-9]|[12]\d|3[01])[_ ]?(0[1-9]|1[0-2])[_ ]?((?:19|20)\d\d)(?!\d)", r" \3-\2-\1 "),
-    (r"(?<!\d)((?:19|20)\d\d)[_. ]?(0[1-9]|1[0-2])(?![\d-])", r" \1/\2 "),
-    (r"(?<![\d-])(0[1-9]|1[0-2])[_ ]?((?:19|20)\d\d)(?!\d)", r" \1/\2 "),
-)
+_DATELINE_WORDS = 8
+"""A paragraph with more words beside its date is prose, whose dates are those of other things."""
+_HEADING_WORDS = 30
+
+_YEAR, _MONTH, _DAY = r"(?P<y>(?:19|20)\d\d)", r"(?P<m>0[1-9]|1[0-2])", r"(?P<d>[0-3]\d)"
+_NAMED_DATES = [
+    re.compile(rf"(?<!\d){pattern}(?!\d)")
+    for pattern in (
+        rf"{_YEAR}[-_. ]?{_MONTH}[-_. ]?{_DAY}(?:\d{{4}}|\d{{6}})?",
+        rf"{_DAY}[_. ]?{_MONTH}[_. ]?{_YEAR}",
+        rf"{_YEAR}[_. ]?{_MONTH}",
+        rf"(?<!\d-){_MONTH}[_ ]?{_YEAR}",
+    )
+]
 
 
 class Imprint(NamedTuple):
     """What the front pages say of the edition."""
 
-    title: str = ""
-    issued: When = NEVER
-    """Its date, to the day or the month."""
-    subject: When = NEVER
+    title: str
+    issued: When
+    """Its date, to the day, the month or the quarter."""
+    subject: When
     """The period that its title names."""
 
 
 def read_imprint(layouts: Sequence[PageLayout], habits: Habits, lexicon: Lexicon) -> Imprint:
-    front = [block for layout in layouts[:_FRONT_PAGES] for block in layout.blocks]
-    headings = [block for block in front if block.kind is BlockKind.HEADING]
-    titles = [(b, *read_title(b.text, habits, lexicon)) for b in headings]
-    worded = [
-        (block, timing) for block, timing, wording in titles if any(map(str.isalpha, wording))
-    ]
-    first_page = [pair for pair in worded if pair[0].page == worded[0][0].page]
-    title = next(
-        (b.text for b, t in first_page if t.when.year), first_page[0][0].text if first_page else ""
-    )
-    title = title or next((block.table.title for block in front if block.table), "")
-    dates = list(_printed_dates(layouts[:_FRONT_PAGES], habits, lexicon))
-    issued = min(dates, key=lambda pair: pair[0], default=(0, NEVER))[1]
-    return Imprint(title, issued, read_title(title, habits, lexicon)[0].when)
-
-
-def _printed_dates(
-    layouts: Sequence[PageLayout], habits: Habits, lexicon: Lexicon
-) -> Iterator[tuple[tuple[bool, int, int], When]]:
-    """Each with its rank: one called the date of issue, else the first page's finest."""
-    for layout in layouts:
-        for block in layout.blocks:
-            if block.table or block.kind in (BlockKind.CAPTION, BlockKind.FIGURE):
-                continue
-            text = block.text[: 10 * _LINE_CHARACTERS]
-            for mention in find_mentions(text, habits, lexicon):
-                when = mention.when
-                lead = text[max(0, mention.start - _LEAD_CHARACTERS) : mention.start]
-                if not (when.year and when.within_year and when_to_period(when)) or when.doubt:
-                    continue
-                if lexicon["next_edition"].occurs_in(lead) or lexicon["source"].begins(text):
-                    continue
-                is_line = len(text) <= _LINE_CHARACTERS and block.kind is not BlockKind.FOOTNOTE
-                is_sentence = (
-                    block.kind in (BlockKind.PARAGRAPH, BlockKind.LIST)
-                    and len(text) - (mention.end - mention.start) > 2 * _LEAD_CHARACTERS
-                )
-                if lexicon["published"].occurs_in(lead) and (
-                    is_line or mention.start < _LEAD_CHARACTERS
-                ):
-                    yield (False, layout.number, not when.day), when
-                elif is_line and not is_sentence:
-                    yield (True, layout.number, not when.day), when
+    front = [layout.blocks for layout in layouts[:_FRONT_PAGES]]
+    title = next(filter(None, (_page_title(blocks, habits, lexicon) for blocks in front)), "")
+    pages = [list(_printed_dates(blocks, habits, lexicon)) for blocks in front]
+    announced = [when for dates in pages for when, is_announced in dates if is_announced]
+    first = next((dates for dates in pages if dates), [])
+    candidates = announced[:1] or [when for when, _ in first]
+    issued = max(candidates, key=lambda when: (bool(when.day), when.order), default=NEVER)
+    return Imprint(title, issued, read_title(title, habits, lexicon).timing.when)
 
 
 def file_name_to_when(name: str, habits: Habits, lexicon: Lexicon) -> When:
-    text = re.sub(r"\.\w{2,4}$", "", name)
-    for pattern, spelled in _COMPACT_DATES:
-        text, count = re.subn(pattern, spelled, text, count=1)
-        if count:
-            break
-    mentions = find_mentions(
-        text.replace("_", " "), Habits(habits.day_first, months_follow_years=bool(count)), lexicon
-    )
-    main = main_mention(
-        m for m in mentions if m.when.year and not m.when.doubt and when_to_period(m.when)
-    )
+    stem = re.sub(r"\.[A-Za-z]\w{1,3}$", "", name)
+    for match in filter(None, (pattern.search(stem) for pattern in _NAMED_DATES)):
+        when = When(int(match["y"]), month=int(match["m"]), day=int(match.groupdict().get("d", 0)))
+        if when_to_period(when):
+            return when
+    mentions = find_mentions(stem.replace("_", " "), habits, lexicon)
+    main = main_mention(mention for mention in mentions if _is_sure(mention.when))
     return main.when if main else NEVER
 
 
-def choose_date(printed: When, named: When) -> tuple[When, str]:
-    """The printed date, else that of the file's name, which may also add the day to a month."""
-    if not printed:
-        return named, "file name" if named else ""
-    if printed.frequency == "M" and named.day and not printed.clashes(named):
-        return named, "printed"
-    return printed, "printed"
+def choose_date(imprint: Imprint, named: When) -> tuple[When, str]:
+    """The printed date, else that of the file's name, which may also add a day to a month."""
+    printed = imprint.issued
+    if printed:
+        adds_day = printed.frequency == "M" and named.day and not printed.clashes(named)
+        return (named if adds_day else printed), "printed"
+    return named, "file name" if named else ""
 
 
 def when_to_date(when: When) -> date | None:
     """A month or a year stands for its first day."""
-    period = when_to_period(when)
-    return period and (period.start or date(when.year - 1, 1, 1))
+    period = when_to_period(when, fiscal_start=1)
+    return period.start if period else None
 
 
-def latest_period_end(tables: Sequence[TableRecord]) -> date | None:
+def latest_period_end(tables: Iterable[TableRecord]) -> date | None:
+    """Of the figures that are no forecast."""
     periods = {
         reading.period
         for table in tables
         for reading in table.readings
-        if reading.obs_status != "F" and reading.value is not None
+        if reading.period and reading.obs_status != "F" and reading.value is not None
     }
-    return max(
-        (p.end or date(int(p.text.removeprefix("FY")[:4]), 12, 31) for p in periods if p),
-        default=None,
-    )
+    ends = (p.end or date(int(p.text.removeprefix("FY")[:4]), 12, 31) for p in periods)
+    return max(ends, default=None)
+
+
+def _page_title(blocks: Sequence[Block], habits: Habits, lexicon: Lexicon) -> str:
+    """A heading above the page's first table, preferably one with a period; else that table's."""
+    headings = []
+    for block in blocks:
+        if block.table:
+            headings.append(block.table.title)
+            break
+        if block.kind is BlockKind.HEADING and not lexicon["figure_caption"].begins(block.text):
+            headings.append(block.text)
+    titles = {text: read_title(text, habits, lexicon) for text in headings}
+    worded = [text for text, title in titles.items() if any(map(str.isalpha, title.wording))]
+    own = [text for text in worded if not lexicon["caption"].begins(text)]
+    dated = [text for text in own if titles[text].timing.when.year]
+    return next(iter(dated or worded), "")
+
+
+def _printed_dates(
+    blocks: Sequence[Block], habits: Habits, lexicon: Lexicon
+) -> Iterator[tuple[When, bool]]:
+    """Each date that could be the edition's, and whether its words say that it is."""
+    is_above_tables = True
+    for block in blocks:
+        is_above_tables = is_above_tables and not block.table
+        if block.table or block.kind is BlockKind.FIGURE or _is_about_a_table(block.text, lexicon):
+            continue
+        is_heading = block.kind in (BlockKind.HEADING, BlockKind.RUNNING_HEAD)
+        is_placed = is_above_tables or block.kind is BlockKind.RUNNING_HEAD
+        text = block.text[: 10 * _LEAD_CHARACTERS]
+        for mention in find_mentions(text, habits, lexicon):
+            lead = text[max(0, mention.start - _LEAD_CHARACTERS) : mention.start]
+            if not mention.when.within_year or not _is_sure(mention.when):
+                continue
+            words = len(f"{text[: mention.start]} {text[mention.end :]}".split())
+            is_announced = lexicon["published"].occurs_in(lead) and words <= _HEADING_WORDS
+            is_line = words <= (_HEADING_WORDS if is_heading else _DATELINE_WORDS)
+            if (is_announced or (is_line and is_placed)) and not lexicon["next_edition"].occurs_in(
+                lead
+            ):
+                yield mention.when, is_announced
+
+
+def _is_about_a_table(text: str, lexicon: Lexicon) -> bool:
+    return any(lexicon[kind].begins(text) for kind in ("caption", "figure_caption", "source"))
+
+
+def _is_sure(when: When) -> bool:
+    return when_to_period(when) is not None and not when.doubt

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from statmill.lexicon import Lexicon
@@ -13,6 +13,7 @@ from statmill.readings.units import Unit, is_only_a_unit, text_to_unit
 
 _BROKEN_WORD = re.compile(r"(?<=[^\W\d_])[-\u00ad]\s+(?=[^\W\d_])")
 _DITTO = {'"', "”", "„", "〃", "''", ",,", "»"}
+_MOST_PARTS = {"Q": 4, "M": 12, "W": 53}
 
 
 class Level(NamedTuple):
@@ -22,6 +23,7 @@ class Level(NamedTuple):
     marks: tuple[str, ...] = ()
     heading: str = ""
     """What stands above it: its stub column's header, or the header level before it."""
+    col: int = 0
 
 
 Path = tuple[Level, ...]
@@ -31,9 +33,9 @@ Entry = tuple[Cell, Printed]
 class Row(NamedTuple):
     path: Path
     entries: list[Entry]
-    units: dict[int, Unit]
+    units: Mapping[int, Unit]
     """By column, what the last row of units above it says."""
-    doubt: str = ""
+    lacks_label: bool = False
 
 
 class Frame(NamedTuple):
@@ -44,7 +46,7 @@ class Frame(NamedTuple):
 
 
 def table_to_frame(table: Table, lexicon: Lexicon) -> Frame:
-    header = [*table.carried_header]
+    header = list(table.carried_header)
     body: dict[int, list[Entry]] = defaultdict(list)
     for cell in table.cells:
         if cell.row < table.header_rows:
@@ -53,29 +55,24 @@ def table_to_frame(table: Table, lexicon: Lexicon) -> Frame:
             body[cell.row].append((cell, _cell_to_printed(cell, lexicon)))
     columns = _entries_by_column(body.values())
     paths = {col: _header_path(header, col, lexicon) for col in {*columns, *range(table.stub_cols)}}
-    numeric = {
-        col
-        for col, entries in columns.items()
-        if col >= table.stub_cols and _holds_numbers(entries)
-    }
-    stub = {
-        col
-        for col in paths
-        if col < max(table.stub_cols, min(numeric, default=0))
-        or (len(numeric - {col}) > 0 and _labels_rows(paths[col], columns[col], lexicon))
-    }
-    headings = {col: paths[col][-1].text if paths[col] else "" for col in sorted(stub)}
-    rows = _body_to_rows(body, table.row_parents, headings, numeric - stub, lexicon)
+    numeric = {col for col in columns if col >= table.stub_cols and _holds_numbers(columns[col])}
+    labelling = {col for col in columns if _labels_rows(paths[col], columns[col], lexicon)}
+    numeric = numeric - labelling or numeric
+    first = min(numeric, default=table.stub_cols)
+    stub = sorted(col for col in paths if col < first or col in labelling - numeric)
+    headings = {col: paths[col][-1].text if paths[col] else "" for col in stub}
+    rows = _body_to_rows(body, table.row_parents, headings, numeric, lexicon)
     used = {cell.col for row in rows for cell, _ in row.entries}
-    corner = tuple(dict.fromkeys(level for col in headings for level in paths[col]))
+    corner = tuple(dict.fromkeys(level for col in stub for level in paths[col]))
     return Frame(rows, {col: paths.get(col, ()) for col in sorted(used)}, corner)
 
 
 def _cell_to_printed(cell: Cell, lexicon: Lexicon) -> Printed:
     printed = text_to_printed(cell.text, lexicon)
-    if cell.stored is None:
-        return printed
-    return Printed(Kind.NUMBER, cell.stored, cell.stored, unit=printed.unit, marks=printed.marks)
+    if cell.stored is not None:
+        unit, marks = printed.unit, printed.marks
+        printed = Printed(Kind.NUMBER, cell.stored, cell.stored, unit=unit, marks=marks)
+    return printed._replace(marks=printed.marks + cell.marks) if cell.marks else printed
 
 
 def _entries_by_column(rows: Iterable[list[Entry]]) -> dict[int, list[Entry]]:
@@ -90,27 +87,27 @@ def _entries_by_column(rows: Iterable[list[Entry]]) -> dict[int, list[Entry]]:
 
 def _holds_numbers(entries: Sequence[Entry]) -> bool:
     kinds = [printed.kind for _, printed in entries]
-    if Kind.NUMBER in kinds or Kind.BOUND in kinds:
+    if Kind.NUMBER in kinds:
         return 2 * kinds.count(Kind.TEXT) <= len(kinds)
-    return (Kind.TEXT not in kinds and not all(cell.text.isalpha() for cell, _ in entries)) or (
-        len({cell.text for cell, _ in entries}) == 1 and Kind.TEXT not in kinds
-    )
+    # Signs are few and repeat, whereas two-letter codes and units vary.
+    codes = {cell.text for cell, _ in entries if cell.text.isalpha()}
+    return Kind.TEXT not in kinds and len(codes) <= 1
 
 
 def _labels_rows(path: Path, entries: Sequence[Entry], lexicon: Lexicon) -> bool:
     """Whether a column beside the data holds the rows' periods, units or codes."""
-    if len(path) != 1 or not entries:
+    if len(path) != 1:
         return False
-    heading, texts = path[0].text, [cell.text for cell, _ in entries]
-    if not _holds_numbers(entries):
-        return any(
-            lexicon[kind].is_all_of(heading) for kind in ("span", "period_heading", "unit_lead")
-        )
+    heading = path[0].text
     if lexicon["span"].is_all_of(heading) or lexicon["period_heading"].is_all_of(heading):
-        most = {"Q": 4, "M": 12, "W": 53}.get(lexicon["span"].meaning(heading), 0)
+        parts = range(1, _MOST_PARTS.get(lexicon["span"].meaning(heading), 0) + 1)
         return all(
-            t.isdecimal() and len(t) <= 4 and (int(t) in YEARS or 0 < int(t) <= most) for t in texts
-        )
+            printed.kind is not Kind.NUMBER
+            or (cell.text.isdecimal() and (int(cell.text) in YEARS or int(cell.text) in parts))
+            for cell, printed in entries
+        ) and any(printed.kind is not Kind.SIGN for _, printed in entries)
+    if lexicon["unit_lead"].is_all_of(heading):
+        return all(printed.kind is not Kind.NUMBER for _, printed in entries)
     return lexicon["identifier"].is_all_of(heading)
 
 
@@ -125,67 +122,64 @@ def _header_path(header: Sequence[Cell], col: int, lexicon: Lexicon) -> Path:
 
 
 def _cell_to_level(cell: Cell, heading: str, lexicon: Lexicon) -> Level:
-    def join(gap: re.Match[str]) -> str:
+    def mend(gap: re.Match[str]) -> str:
         rest = cell.text[gap.end() :]
-        return gap[0] if lexicon["conjunction"].begins(rest) else "" if rest[0].islower() else "-"
+        if lexicon["conjunction"].begins(rest):
+            return gap[0]
+        return "" if rest[0].islower() else "-"
 
-    return Level(" ".join(_BROKEN_WORD.sub(join, cell.text).split()), cell.marks, heading)
+    return Level(" ".join(_BROKEN_WORD.sub(mend, cell.text).split()), cell.marks, heading, cell.col)
 
 
 def _body_to_rows(
-    body: dict[int, list[Entry]],
+    body: Mapping[int, list[Entry]],
     parents: Sequence[int | None],
-    headings: dict[int, str],
+    headings: Mapping[int, str],
     numeric: set[int],
     lexicon: Lexicon,
 ) -> list[Row]:
     rows: list[Row] = []
-    paths: dict[int | None, Path] = {}
-    stub: dict[int, Level] = {}
-    units: dict[int, Unit] = {}
+    # What each row hands down to those that stand under it.
+    handed: dict[int | None, Path] = {}
+    stub: Path = ()
+    units: Mapping[int, Unit] = {}
     for index, entries in body.items():
         labels = [cell for cell, _ in entries if cell.col in headings and cell.text]
         others = [entry for entry in entries if entry[0].col not in headings]
-        above = paths.get(parents[index] if index < len(parents) else None, ())
-        if not _is_data(others, numeric):
-            if stated := _row_to_units(others, numeric, lexicon):
-                units, others = stated, []
-            cells = labels or [cell for cell, _ in others[:1]]
-            paths[index] = above + tuple(_cell_to_level(cell, "", lexicon) for cell in cells)
-            stub = _next_stub(stub, labels, headings, lexicon) if labels else stub
-            continue
+        above = handed.get(parents[index] if index < len(parents) else None, ())
         stub = _next_stub(stub, labels, headings, lexicon)
-        named = {level.text for level in above}
-        own = list(stub.values())
-        paths[index] = above + (
-            *(level for level in own[:-1] if level.text not in named),
-            *own[-1:],
-        )
-        data = [e for e in others if e[0].col in numeric or e[1].kind is Kind.NUMBER]
-        doubt = "its row has no label" if headings and not labels else ""
-        rows.append(Row(paths[index], data, units, doubt))
+        if _is_data(others, numeric):
+            path = (*above, *(level for level in stub[:-1] if level not in above), *stub[-1:])
+            handed[index] = tuple(
+                level for level in path if not labels or level.col <= labels[0].col
+            )
+            data = [e for e in others if e[0].col in numeric or e[1].kind is Kind.NUMBER]
+            rows.append(Row(path, data, units, lacks_label=bool(headings) and not labels))
+            continue
+        texts = [cell for cell, _ in others]
+        if any(is_only_a_unit(cell.text, lexicon) for cell in texts):
+            units, texts = _cells_to_units(texts, numeric, lexicon), []
+        own = stub[-len(labels) :] if labels else _banner(texts, lexicon)
+        handed[index] = (*above, *own)
     return rows
 
 
+def _banner(cells: Sequence[Cell], lexicon: Lexicon) -> Path:
+    """A section's heading that stands over the values, and not in the stub."""
+    return (_cell_to_level(cells[0], "", lexicon)._replace(col=0),) if len(cells) == 1 else ()
+
+
 def _is_data(entries: Sequence[Entry], numeric: set[int]) -> bool:
-    return any(
-        printed.kind is Kind.NUMBER
-        or (
-            cell.col in numeric
-            and (printed.kind is not Kind.TEXT or bool(cell.doubt) or _is_garbled(cell))
-        )
-        for cell, printed in entries
-    )
+    for cell, printed in entries:
+        if printed.kind is Kind.NUMBER:
+            return True
+        is_garbled = 2 * sum(map(str.isdigit, cell.text)) > len(cell.text) and len(entries) > 1
+        if cell.col in numeric and (printed.kind is not Kind.TEXT or is_garbled):
+            return not all(cell.text in ("%", "$") for cell, _ in entries)
+    return False
 
 
-def _is_garbled(cell: Cell) -> bool:
-    return cell.col_span == 1 and 2 * sum(map(str.isdigit, cell.text)) > len(cell.text) > 0
-
-
-def _row_to_units(entries: Sequence[Entry], numeric: set[int], lexicon: Lexicon) -> dict[int, Unit]:
-    cells = [cell for cell, _ in entries]
-    if not cells or not any(is_only_a_unit(cell.text, lexicon) for cell in cells):
-        return {}
+def _cells_to_units(cells: Sequence[Cell], numeric: set[int], lexicon: Lexicon) -> dict[int, Unit]:
     if len({cell.text for cell in cells}) == 1:
         return dict.fromkeys(numeric, text_to_unit(cells[0].text, lexicon))
     return {
@@ -196,15 +190,16 @@ def _row_to_units(entries: Sequence[Entry], numeric: set[int], lexicon: Lexicon)
 
 
 def _next_stub(
-    previous: dict[int, Level], labels: Sequence[Cell], headings: dict[int, str], lexicon: Lexicon
-) -> dict[int, Level]:
+    previous: Path, labels: Sequence[Cell], headings: Mapping[int, str], lexicon: Lexicon
+) -> Path:
     """A label that is printed once, such as a year, holds for the rows that leave it blank."""
     if not labels:
         return previous
-    stub = {col: level for col, level in previous.items() if col < labels[0].col}
+    by_col = {level.col: level for level in previous}
+    stub = [level for level in previous if level.col < labels[0].col]
     for cell in labels:
-        if cell.text in _DITTO and cell.col in previous:
-            stub[cell.col] = previous[cell.col]
-        else:
-            stub[cell.col] = _cell_to_level(cell, headings[cell.col], lexicon)
-    return stub
+        is_ditto = cell.text in _DITTO and cell.col in by_col
+        stub.append(
+            by_col[cell.col] if is_ditto else _cell_to_level(cell, headings[cell.col], lexicon)
+        )
+    return tuple(stub)

@@ -6,37 +6,50 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from statmill.lexicon import Lexicon
-from statmill.readings.marks import SIGNS, plain_mark
+from statmill.readings.marks import SYMBOLS, plain_mark
 
 BRACKETS = "()"
 ZERO = "zero"
 NEGATIVE = "negative"
+OF_A_FIGURE = frozenset("UBDPFE")
+"""The SDMX statuses that a number can have."""
+OF_A_GAP = frozenset("QMLON")
+"""Those of a sign in place of a number."""
 
-_SIGN = (
-    rf"\( *(?:…|\.\.\.)? *\)(?! ?[=:]? ?$)|[(\[](?:note )?(?:\w\w?|[^\w\s]{{1,3}})[)\]]|(?:\d\d?|[a-z])[/)]|{SIGNS}"
-    r"|(?i:n\.? ?/?[adrs]\b\.?)|\.{1,4}|[-–—…·•/:#!+]{1,3}|[A-Za-z](?=[ :=])|[A-Z]{2}(?= ?[=:–—-])"
-    r"|\d\d?\.?(?=\s?[^\W\d]|\s[\"“(\d])"
-)
-_ENTRY = re.compile(
-    rf"[\"“']?(?P<sign>{_SIGN})[\"”']?\s*(?:[=:]|[-–—] )?\s*(?P<meaning>[\w\"“(].*)"
-)
-_NEXT_ENTRY = re.compile(
-    rf"\n|(?<=[;.,])\s+(?=(?:{_SIGN})\s*=)|(?<=[;.])\s+(?=(?:(?![-–—]\S)(?![AaIyeo] )(?!\d+\.? )(?:{_SIGN}))\s*\w)"
-    rf"|\s+(?=\S{{1,4}} = )|\s+(?=(?:\d\d?/|\.\.\.?|\*+) [A-Z])"
-)
-# A note may fit several: `not available because confidential`. The more telling one comes first.
 _BY_RANK = "QMLOUNBDPFEA"
+"""A note may fit several, as `not available because confidential` does. The first one holds."""
 _BRIEF_WORDS = 8
 """A longer note that mentions an estimate seldom says that its figure is one."""
+
+_UNMISTAKABLE = rf"""
+    \(\s*\) | [(\[](?:note\s)?(?:\w\w?|[^\w\s]{{1,3}})[)\]] | (?:\d\d?|[a-z])[/)](?![a-z]\b)
+    | {SYMBOLS} | [A-Za-z][./][A-Za-z]\b\.? | \.{{1,4}} | […·•/:\#!+▲▼△] | [-–—]{{1,3}}(?=\s|=)
+"""
+_SIGN = rf"""
+    {_UNMISTAKABLE} | [-–—] | [A-Za-z](?=[\s:=]) | [A-Za-z]{{2}}(?=\s?[=:]|\s[-–—])
+    | [A-Z]{{2}}(?=\s) | \d\d?\.?(?=\s?[^\W\d]|\s[\"“(\d])
+"""
+_ENTRY = re.compile(
+    rf"""["“']?(?P<sign>{_SIGN})["”']? \s* (?:[=:]|[-–—]\s)? \s* (?P<meaning>[\w"“(].*)""",
+    re.VERBOSE,
+)
+_NEXT_ENTRY = re.compile(
+    rf"""
+      \n | \s+(?=\S{{1,4}}\s=\s) | \s+(?=(?:\d\d?/|\.\.\.?|\*+)\s[A-Z])
+    | (?<=[\w)][;.])\s+(?=(?:{_UNMISTAKABLE}|[b-df-hp-x]\s|\d\s[A-Z])\s*[\w=]) | (?<=,)\s+(?=\S{{1,4}}=)
+    """,
+    re.VERBOSE,
+)
 
 
 class Meaning(NamedTuple):
     text: str
     status: str = ""
-    """An SDMX observation status, `ZERO`, `NEGATIVE`, or nothing that is known."""
+    """An SDMX observation status, `ZERO` or `NEGATIVE`; empty if the words say none of these."""
 
 
 Legend = Mapping[str, Meaning]
+"""By `plain_mark` of each sign."""
 
 
 def notes_to_legend(notes: Iterable[str], lexicon: Lexicon) -> dict[str, Meaning]:
@@ -51,7 +64,7 @@ def notes_to_legend(notes: Iterable[str], lexicon: Lexicon) -> dict[str, Meaning
 def settings_to_legend(signs: Mapping[str, str], lexicon: Lexicon) -> dict[str, Meaning]:
     """A steward may give a meaning in words, or as an SDMX code."""
     return {
-        plain_mark(sign): Meaning(text, text) if text in set(_BY_RANK) else _meaning(text, lexicon)
+        plain_mark(sign): Meaning(text, text if text in set(_BY_RANK) else _status(text, lexicon))
         for sign, text in signs.items()
     }
 
@@ -61,53 +74,48 @@ def general_signs(legend: Legend) -> dict[str, Meaning]:
     return {
         sign: meaning
         for sign, meaning in legend.items()
-        if meaning.status and not sign.isdigit() and not re.fullmatch(SIGNS, sign)
-        if not (sign.isalpha() and len(meaning.text.split()) > _BRIEF_WORDS)
+        if meaning.status and not sign.isdigit() and not re.fullmatch(SYMBOLS, sign)
+        if sign == BRACKETS or len(meaning.text.split()) <= _BRIEF_WORDS
     }
 
 
 def explain(marks: Iterable[str], legend: Legend) -> tuple[str, tuple[str, ...]]:
     """The status that marks give a figure, and their notes. An unknown mark is its own note."""
     meanings = [legend.get(plain_mark(mark)) or Meaning(f"marked {mark}") for mark in marks]
-    status = next((m.status for m in meanings if m.status in set("UBDPFE")), "")
+    status = next((meaning.status for meaning in meanings if meaning.status in OF_A_FIGURE), "")
     return status, tuple(meaning.text for meaning in meanings)
 
 
 @lru_cache(maxsize=5_000)
 def _note_to_entries(note: str, lexicon: Lexicon) -> tuple[tuple[str, Meaning], ...]:
-    lead = lexicon["note"].find(note)
-    if lead and lead.start == 0:
-        note = re.sub(r"^\s*:\s*", "", note[lead.end :]).strip()
-    return (*_signed_entries(note, lexicon), *_worded_entries(note, lexicon))
+    lead = re.match(r"[^:]{1,20}:\s*", note)
+    if lead and lexicon["note"].is_all_of(lead[0]):
+        note = note[lead.end() :]
+    entries = (*_signed_entries(note), *_worded_entries(note, lexicon))
+    return tuple((sign, Meaning(text, _status(text, lexicon))) for sign, text in entries)
 
 
-def _signed_entries(note: str, lexicon: Lexicon) -> Iterator[tuple[str, Meaning]]:
+def _signed_entries(note: str) -> Iterator[tuple[str, str]]:
+    """`.. not available; x confidential`"""
     for piece in _NEXT_ENTRY.split(note):
         if entry := _ENTRY.fullmatch(piece.strip()):
-            sign = entry["sign"]
-            is_brackets = (re.fullmatch(r"\([ .…]*\)", sign) and " " in sign) or sign == BRACKETS
-            key = (
-                BRACKETS
-                if is_brackets
-                else plain_mark(sign.rstrip(".") if sign[0].isdigit() else sign)
-            )
-            yield key, _meaning(entry["meaning"].rstrip(";, "), lexicon)
+            yield plain_mark(entry["sign"]), entry["meaning"].rstrip(";, ")
 
 
-def _worded_entries(note: str, lexicon: Lexicon) -> Iterator[tuple[str, Meaning]]:
+def _worded_entries(note: str, lexicon: Lexicon) -> Iterator[tuple[str, str]]:
     """`Figures in brackets are negative.`"""
     if lexicon["sign_name"].occurs_in(note):
         for sentence in re.split(r"(?<=[.;])\s+(?=\w)", note):
             if name := lexicon["sign_name"].find(sentence):
-                yield name.meaning, _meaning(sentence, lexicon)
+                yield name.meaning, sentence
 
 
-def _meaning(text: str, lexicon: Lexicon) -> Meaning:
+def _status(text: str, lexicon: Lexicon) -> str:
     statuses = {term.meaning for term in lexicon["status"].find_all(text)}
     if len(text.split()) > _BRIEF_WORDS:
         statuses -= set("PFEA")
     if lexicon["zero"].occurs_in(text) and statuses <= {"N"} and not lexicon["status"].begins(text):
-        return Meaning(text, ZERO)
+        return ZERO
     if lexicon["negative"].occurs_in(text) and not statuses:
-        return Meaning(text, NEGATIVE)
-    return Meaning(text, min(statuses, key=_BY_RANK.index, default=""))
+        return NEGATIVE
+    return min(statuses, key=_BY_RANK.index, default="")

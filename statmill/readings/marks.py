@@ -2,25 +2,36 @@
 
 import re
 
-SIGNS = r"\*{1,4}|[†‡§¶]{1,2}|[⁰¹²³⁴-⁹ᵃ-ᵛ]+⁾?"
+from statmill.lexicon import fold
+
+SYMBOLS = r"\*{1,4}|[†‡§¶]{1,2}|[⁰¹²³⁴-⁹ᵃ-ᵛ]+⁾?"
+
 _MARK = re.compile(
-    rf"(?<!m)(?:{SIGNS})|\*+|(?<![\w/.])(?:\d\d?|[a-z])/(?=\s|$|[),])"
-    r"|(?<=\S)\s?(?:\((?:\d\d?|[a-z]|\*+)\)|\[(?:note )?\w\w?\])(?=\s*(?:$|[(\[]))"
-    r"|(?<=[^\W\d])(?<!\(\w)\s?\d\)$"
+    rf"""
+      \*+ | (?<!m)(?:{SYMBOLS})                        # but not the ² of km²
+    | (?<![\w/.])(?:\d\d?|[a-z])/(?=\s|$|[),])         # 2/
+    | (?<=\S)\s?(?:\((?:\d\d?|[a-z]|\*+)\)|\[(?:note\s)?\w\w?\])(?=\s*(?:$|[(\[]))    # (2) [note 2]
+    | (?<=[^\W\d]{{2}})\s?\d\)$                        # 2)
+    """,
+    re.VERBOSE,
 )
+_LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹ᵃᵇᶜᵈᵉᵖ⁾", "0123456789abcdep)")
 
 
 def split_marks(text: str) -> tuple[str, tuple[str, ...]]:
     """`Exports 2/` is `Exports` with the mark `2`."""
     marks = tuple(map(plain_mark, _MARK.findall(text)))
     bare = " ".join(_MARK.sub(" ", text).split())
-    return (bare, marks) if marks and bare else (text, ())
-
-
-_LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹ᵃᵇᶜᵈᵉᵖ⁾–—−", "0123456789abcdep)---")
+    opens_brackets = bare.count("(") - bare.count(")") > text.count("(") - text.count(")") >= 0
+    if not marks or not bare or (opens_brackets and "(" in bare):
+        return text, ()
+    return bare, marks
 
 
 def plain_mark(mark: str) -> str:
-    """A mark or sign as a legend is searched for it: `(2)`, `2/` and `²` are all `2`."""
-    plain = mark.translate(_LOWERED).replace("…", "...").replace(" ", "").removeprefix("[note")
-    return plain.strip("()[]/,") or plain
+    """A mark or a sign as a legend is searched for it: `(2)`, `2/` and `²` are all `2`."""
+    plain = fold(mark).translate(_LOWERED).replace("…", "...").replace(" ", "")
+    plain = plain.removeprefix("[note")
+    if any(map(str.isalnum, plain)):
+        return re.sub(r"[\W_]", "", plain)
+    return plain.strip("()[]") or plain

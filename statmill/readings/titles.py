@@ -2,11 +2,11 @@
 
 import re
 from functools import lru_cache
+from typing import NamedTuple
 
 from statmill.lexicon import Lexicon, fold
 from statmill.readings.marks import split_marks
-from statmill.readings.periods.axis import Timing, text_to_measure
-from statmill.readings.periods.grammar import Habits
+from statmill.readings.periods.habits import Habits
 from statmill.readings.periods.mentions import (
     Mention,
     find_mentions,
@@ -14,42 +14,46 @@ from statmill.readings.periods.mentions import (
     tidy,
     without_mentions,
 )
+from statmill.readings.periods.timing import Timing, text_to_measure
+from statmill.readings.periods.when import NEVER
 
-_NUMBER = r"(?:n°|no\.?|nr\.?|№)? ?(?:[a-z]{0,3}[-.]?\d+(?:[-.]\d+)*[a-z]?|[ivxl]+(?:[-.]\d+)*|[a-z])\b(?: ?\([a-z]\))?"
+_NUMBER = (
+    r"(?:n°|no\.?|nr\.?|№)? ?"
+    r"(?:[a-z]{0,3}[-.]?\d{1,3}(?:[-.]\d{1,3})*[a-z]?|[ivxl]+(?:[-.]\d+)*|[a-z])\b"
+)
+_SECTION_NUMBER = re.compile(r"^\s*\d\d?(?:(?:\.\d\d?){1,3}\.?|\.)\s+(?=[^\W\d])")
+
+
+class Title(NamedTuple):
+    timing: Timing
+    wording: str
+    """Without its period, its number, its note marks and `continued`."""
 
 
 @lru_cache(maxsize=5_000)
-def read_title(title: str, habits: Habits, lexicon: Lexicon) -> tuple[Timing, str]:
-    """Its period, and its wording without that period, its number and its note marks."""
-    text = split_marks(_without_number(title, lexicon))[0]
+def read_title(title: str, habits: Habits, lexicon: Lexicon) -> Title:
+    text, _ = split_marks(_without_number(title, lexicon))
     mentions = [m for m in find_mentions(text, habits, lexicon) if _is_period(m, text)]
     wording = tidy(lexicon["continued"].remove_from(without_mentions(text, mentions)))
     main = main_mention(mentions) or Mention()
-    timing = Timing(
-        main.when,
-        main.since if main.when else main.when,
-        main.is_span,
-        is_plain=bool(mentions) and not wording,
-        measure=text_to_measure(text, lexicon),
-    )
-    return timing, wording
+    since = main.since if main.when else NEVER
+    measure = text_to_measure(text, lexicon)
+    return Title(Timing(main.when, since, main.is_span, measure=measure), wording)
 
 
 def _without_number(title: str, lexicon: Lexicon) -> str:
-    caption = lexicon["caption"].regex
-    match = re.search(
-        rf"^\W*{caption}\.? ?{_NUMBER}[.:\s]*|(?<= ){caption} {_NUMBER}\W*$", fold(title)
-    )
-    if match:
+    caption = rf"{lexicon['caption'].regex}\.? ?{_NUMBER}"
+    if match := re.search(rf"^\W*{caption}[.:\s]*|(?<= ){caption}\W*$", fold(title)):
         return title[: match.start()] + title[match.end() :]
-    return re.sub(r"^\s*\d\d?(?:\.\d\d?){1,3}\.?\s+(?!\d)(?=\w)", "", title)
+    section = _SECTION_NUMBER.match(title)
+    is_a_date = section and lexicon["month"].begins(title[section.end() :])
+    return title[section.end() :] if section and not is_a_date else title
 
 
 def _is_period(mention: Mention, text: str) -> bool:
-    """A short month or a code such as `M1` counts only at the end: `Receipts in May`."""
+    """A short month, or a code such as `Q1`, counts only at the end: `Receipts in May`."""
     if not mention.weak or mention.when.year:
         return True
-    return (
-        text[mention.start : mention.end] != text[mention.start : mention.end].lower()
-        and not text[mention.end :].strip()[:1].isalnum()
-    )
+    is_last = not text[mention.end :].strip()[:1].isalnum()
+    is_capital = not text[mention.start : mention.end].islower()
+    return is_last and (is_capital or len(text) == mention.end)

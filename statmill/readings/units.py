@@ -1,27 +1,40 @@
-"""Units and scales, as titles, headers, labels and cells state them."""
+"""Units and scales, as titles, headers, labels and cells state them.
+
+A text becomes one letter for each word, so that the ways to state a unit are plain patterns:
+
+    s  `million`     k  `1,000` or `'000`     m  the `m` of `£m`     n  any other number
+    y  a symbol or code: `%`, `$`, `EUR`      u  any other unit      x  any other word
+    i  `in`          c  `of`                  p  `per`               b  `and over`
+"""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
 from statmill.lexicon import Lexicon, Terms, fold
 from statmill.lexicon.terms import LETTER
 
-RELATIVE = {"%", "‰", "percentage points", "index"}
+RELATIVE = {"%", "‰", "percentage points", "basis points", "index"}
 """Units that never take a scale from their table."""
 
-_CLAUSE = re.compile(r"(?:[^()\[\],;:|>–—]|(?<=\d),(?=\d))+")
-_THOUSAND = r"(?<![\d.,])(?:1[ .,']?|')?000(?:[ .,']?000)?(?:'?s)?(?![\d]|[.,]\d)"
-_SHORT_SCALES = {"k": 3, "m": 6, "b": 9}
-# Over the classes: s scale, k 1,000, m a letter for a scale, u unit, i `in`, c `of`, p `per`,
-# n number, x any other word.
+_CLAUSE = re.compile(r"[(\[]?(?:(?! [/-] )[^()\[\],;:|>–—]|(?<=\d),(?=\d))+")
+_THOUSAND = r"(?<![\d.,])(?:1[ .,']?|')?000(?:[ .,']?000)?(?:'?s)?(?!\d|[.,]\d|\+)"
+_SHORT_SCALES = {"k": "3", "m": "6", "b": "9"}
 _STATEMENT = re.compile(
-    r"(?:^|(?<=i))(?P<opens>s+c*u*s*|u+(?:[ic]*s+|k|m)?u*|[km]c*u+$|k(?=x|$))"
-    r"|(?<![nkp])(?<![nk][su])(?P<closes>s+c*u*|u+[skm]?)(?=$|p|cx)"
+    r"""
+    (?:^|(?<=i))                                     # At the start, or after `in`:
+    (?: s+c*[uy]*s* | [uy]+[ic]*[sk]+[uy]* | ym      #   million euros, EUR million, £m
+      | (?:kc*[uy]*|my)(?![cx]*[bnk])                #   1,000 tonnes, but not 1,000 or more
+      | y+ | u+(?=$|[pc])                            #   % change, number of cases
+    )
+    | (?<![nkpb])(?<![nk][su])                       # Or at the end, where no number counts it:
+    (?: s+c*[uy]* | y[skm]? | (?<=x)ku+) (?=$|p|cx)  #   Exports US$ million
+    """,
+    re.VERBOSE,
 )
-_COUNTED_WORDS = 3
-"""The longest name of a unit that the lexicon lacks, as in `million head of cattle`."""
+_ONLY_A_UNIT = re.compile(r"i*(?:[skmuy][skmuyic]*(?:p.*)?|[sk]c*[nux]{1,3})")
+_RATE = re.compile(r"p(?:k|n?s|n(?=[xu]))[xu]{0,2}")
 
 
 class Unit(NamedTuple):
@@ -37,14 +50,15 @@ class Unit(NamedTuple):
         """This unit, completed by that of the header, section or table around it."""
         if not self:
             return outer
-        if self.name in RELATIVE or "per " in self.name or outer.name in RELATIVE:
+        if self.name in RELATIVE or outer.name in RELATIVE or "per " in self.name:
             return self
         if self.mult:
             return self._replace(name=self.name or outer.name)
-        is_same_thing = outer.name in ("", self.name) or {self.name, outer.name} == {"$", "USD"}
-        if is_same_thing and not (self.name == "number" and not outer.name):
-            return outer._replace(name=outer.name or self.name)
-        return outer if outer.name.startswith(f"{self.name} per ") else self
+        is_vaguer = (self.name, outer.name) in (("$", "USD"), ("number", "persons"))
+        if is_vaguer or outer.name.startswith(f"{self.name} per "):
+            return outer
+        is_same = outer.name == self.name or (not outer.name and self.name != "number")
+        return outer._replace(name=self.name) if is_same else self
 
 
 NO_UNIT = Unit()
@@ -59,24 +73,23 @@ class _Word(NamedTuple):
 
 @lru_cache(maxsize=50_000)
 def text_to_unit(text: str, lexicon: Lexicon) -> Unit:
-    """The unit that a title or a label states. A number in a name states none: `over 1 million`."""
+    """The unit that a title or a label states. A size states none: `towns of over 1 million`."""
+    if re.fullmatch(r"[A-Z]{2}", text):  # MN and TN are more often states than scales.
+        return NO_UNIT
     units = [unit for clause in _CLAUSE.findall(text) for unit in _clause_to_units(clause, lexicon)]
-    names = {unit.name for unit in units if unit.name}
     scales = {unit.mult for unit in units if unit.mult}
     if len(scales) > 1:
         return Unit(doubt="its table names several scales, and its labels name none")
-    scaled = next((unit.name for unit in units if unit.mult and unit.name), "")
+    names = {unit.name for unit in units if unit.mult} - {""} or {u.name for u in units} - {""}
     if len(names) > 1:
         names -= {"number", "index"}
-    return Unit(scaled or (names.pop() if len(names) == 1 else ""), max(scales, default=0))
+    return Unit(names.pop() if len(names) == 1 else "", max(scales, default=0))
 
 
 def is_only_a_unit(text: str, lexicon: Lexicon) -> bool:
     """As `(Million metric tons)` and `in %` are, and `Exports in %` is not."""
-    shape = "".join(word.letter for word in _text_to_words(text, lexicon))
-    return bool(re.fullmatch(r"i*(?:[skmu][skmuic]*(?:p.*)?|[sk]c*x{1,3})", shape)) and bool(
-        text_to_unit(text, lexicon)
-    )
+    shape = _shape(_text_to_words(text, lexicon))
+    return bool(_ONLY_A_UNIT.fullmatch(shape) and text_to_unit(text, lexicon))
 
 
 def innermost_unit(units: Iterable[Unit]) -> Unit:
@@ -90,76 +103,74 @@ def innermost_unit(units: Iterable[Unit]) -> Unit:
 @lru_cache(maxsize=1_000)
 def affix_to_unit(affix: str, lexicon: Lexicon) -> Unit | None:
     """The unit that stands around a cell's digits; None if that is something else."""
-    if not affix.strip():
+    if not affix:
         return NO_UNIT
     words = _text_to_words(affix, lexicon)
-    shape = "".join(word.letter for word in words)
-    has_stray_signs = re.search(r"[*()\[\]#!†‡§±:=/▲▼↑↓-]", affix)
-    if has_stray_signs or not re.fullmatch(r"u?s?u?|u[m]|mu", shape) or not shape:
-        return None
-    return _words_to_unit(words)
+    covered = sum(word.end - word.start for word in words) >= len(re.sub("[ .]", "", affix))
+    is_unit = covered and re.fullmatch(r"[uy]s?|s[uy]?|y?s?y|ym|my", _shape(words))
+    return _words_to_unit(words) if is_unit else None
 
 
 def _clause_to_units(clause: str, lexicon: Lexicon) -> Iterator[Unit]:
     words = _text_to_words(clause, lexicon)
-    shape = "".join(word.letter for word in words)
-    for match in _STATEMENT.finditer(shape):
+    shape = _shape(words)
+
+    def wording(first: int, stop: int) -> str:
+        return clause[words[first].start : words[stop - 1].end].lower()
+
+    statements = list(_STATEMENT.finditer(shape))
+    for match in statements:
         unit, after = _words_to_unit(words[match.start() : match.end()]), shape[match.end() :]
-        if (
-            match["closes"]
-            and not unit.mult
-            and clause[words[match.start()].start :][:2].isalpha()
-            and unit.name not in RELATIVE
-            and not unit.name.isupper()
-        ):
-            continue
-        rest = clause[words[match.end() - 1].end :].strip(" .-")
-        if re.match("[cx]*p.", after) and unit.name and unit.name not in RELATIVE:
-            divisor = clause[words[match.end() + after.index("p") + 1].start :].strip().lower()
-            is_rate = after[0] == "p" and len(after) <= _COUNTED_WORDS + 1
-            unit = unit._replace(name=f"{unit.name} per {divisor}") if is_rate else unit
-        elif not unit.name and 0 < after.count("x") == len(after) <= _COUNTED_WORDS:
-            unit = unit._replace(name=rest.lower())
-        yield unit
-    if rate := re.search("p[kns]+[xu]*", shape):
-        if re.search("[ks]", rate[0]) or "000" in clause:
-            divisor = clause[words[rate.start() + 1].start : words[rate.end() - 1].end]
-            yield Unit(f"per {divisor.lower()}")
+        if unit.name and unit.name not in RELATIVE and re.fullmatch("p[kxu][xu]{0,2}", after):
+            yield unit._replace(name=f"{unit.name} per {wording(match.end() + 1, len(words))}")
+        elif not unit.name and re.fullmatch("[nux]{1,3}", after):
+            yield unit._replace(name=wording(match.end(), len(words)))
+        else:
+            yield unit
+    rate = _RATE.search(shape)
+    if rate and not any(match.end() == rate.start() for match in statements):
+        yield Unit(f"per {wording(rate.start() + 1, rate.end())}")
 
 
-def _words_to_unit(words: list[_Word]) -> Unit:
-    names = [word.meaning for word in words if word.letter == "u"]
-    name = next((name for name in names if name != "number"), names[0] if names else "")
+def _words_to_unit(words: Sequence[_Word]) -> Unit:
+    names = [word.meaning for word in words if word.letter in "uy"]
+    name = max(names, key=lambda name: name != "number", default="")
     return Unit(name, sum(int(word.meaning) for word in words if word.letter in "skm"))
+
+
+def _shape(words: Sequence[_Word]) -> str:
+    return "".join(word.letter for word in words)
 
 
 def _text_to_words(text: str, lexicon: Lexicon) -> list[_Word]:
     pattern, terms = _scanner(lexicon)
     words = []
     for match in pattern.finditer(fold(text)):
-        letter, meaning = match.lastgroup or "x", ""
-        if letter == "phrase":
-            letter, meaning = (found := terms.meaning(match[0]) or "x")[0], found[1:]
-        elif letter == "k":
-            meaning = str(match[0].count("0"))
-        elif letter == "m":
-            meaning = str(_SHORT_SCALES[match[0]])
-        words.append(_Word(letter, meaning, *match.span()))
+        match match.lastgroup:
+            case "phrase":
+                found = terms.meaning(match[0]) or "x"
+            case "k":
+                found = f"k{match[0].count('0')}"
+            case "m":
+                found = f"m{_SHORT_SCALES[match[0]]}"
+            case letter:
+                found = letter or "x"
+        words.append(_Word(found[0], found[1:], *match.span()))
     return words
 
 
 @cache
 def _scanner(lexicon: Lexicon) -> tuple[re.Pattern[str], Terms]:
-    classes = {"connective": "c", "per": "p", "unit_lead": "i", "scale": "s", "unit": "u"}
-    terms = Terms(
-        {
-            phrase: letter + meaning * (letter in "su")
-            for kind, letter in classes.items()
-            for phrase, meaning in lexicon[kind].phrases.items()
-        }
-    )
+    """The terms mean a word's letter, followed by its scale or its unit's name."""
+    letters = {"connective": "c", "range": "c", "bound": "b", "per": "p", "unit_lead": "i"}
+    meanings = {p: letter for kind, letter in letters.items() for p in lexicon[kind].phrases}
+    meanings |= {phrase: f"s{power}" for phrase, power in lexicon["scale"].phrases.items()}
+    for phrase, name in lexicon["unit"].phrases.items():
+        is_symbol = name in RELATIVE or name.isupper() or name in ("$", "¥", "rupees")
+        meanings[phrase] = ("y" if is_symbol else "u") + name
+    terms = Terms(meanings)
     pattern = (
-        rf"(?P<k>{_THOUSAND})|(?P<phrase>{terms.regex})|(?P<m>[kmb](?!{LETTER}))|(?P<i>[x×] ?(?=1))"
-        rf"|(?P<p>/(?= ?\w))|(?P<n>\d+(?:[., ]\d+)*)|(?P<x>{LETTER}+)"
+        rf"(?P<k>{_THOUSAND})|(?P<phrase>{terms.regex})|(?P<m>[kmb](?!{LETTER}))"
+        rf"|(?P<i>[x×] ?(?=1))|(?P<p>/(?=\w))|(?P<n>\d+(?:[., ]\d+)*)|(?P<x>{LETTER}+)"
     )
     return re.compile(pattern), terms

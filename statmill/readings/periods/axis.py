@@ -6,48 +6,40 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from statmill.lexicon import Lexicon
-from statmill.readings.frame import Path
+from statmill.readings.frame import Level, Path
 from statmill.readings.marks import split_marks
-from statmill.readings.periods.grammar import Habits
-from statmill.readings.periods.habits import bare_frequency, labels_to_habits, roman_frequency
+from statmill.readings.periods.habits import (
+    Habits,
+    bare_frequency,
+    labels_to_habits,
+    roman_frequency,
+)
 from statmill.readings.periods.mentions import (
     Mention,
     find_mentions,
+    introduces_base,
     main_mention,
     tidy,
     without_mentions,
 )
+from statmill.readings.periods.timing import CUMULATIVE, UNTIMED, Timing, text_to_measure
 from statmill.readings.periods.tokens import text_to_tokens
-from statmill.readings.periods.when import NEVER, When
+from statmill.readings.periods.when import NEVER
 
-YEAR_TO_DATE = "year to date"
-FISCAL_YEAR_TO_DATE = "fiscal year to date"
-CUMULATIVE = "cumulative"
-
-_NOT_A_YEAR = re.compile(r"^(?:N|n,N)(?:[-~t][NY])?$|^Y[-~t]N$|^N[-~t]Y$")
-
-
-class Timing(Struct, frozen=True, gc=False, cache_hash=True):
-    """What a path of labels says of time."""
-
-    when: When = NEVER
-    since: When = NEVER
-    is_span: bool = False
-    is_change: bool = False
-    is_plain: bool = False
-    """Whether its period is a label by itself, not some words within one."""
-    names_year: bool = False
-    """Whether it says `Year` or `Annual` and no more."""
-    measure: str = ""
-    status: str = ""
+_ROUNDS = frozenset("PEFA")
+"""The statuses that a label can give a period: provisional, estimate, forecast and final."""
+_LONGEST_LABEL = 16
+"""Words. A date in a longer label is a remark."""
+_MOST_ROWS = 0.8
+"""The share of the rows that must be dated before a doubtful date among them is believed."""
+_SIZE = re.compile(r"N|n[,.]?N|[Yn,.]*N[-~t].*|.*[-~t][n,.]*N")
 
 
 class Dated(NamedTuple):
-    """A path of labels with the period taken out."""
+    """A path of labels with its period taken out."""
 
     timing: Timing
     rest: tuple[str, ...]
@@ -58,11 +50,15 @@ class Dated(NamedTuple):
 
 class _Label(NamedTuple):
     text: str
+    """Without its note marks."""
+    rest: str
+    """Without its period too."""
     marks: tuple[str, ...]
+    heading: str
     mention: Mention | None = None
-    rest: str = ""
     status: str = ""
-    status_words: str = ""
+    is_status: bool = False
+    """Whether `rest` says no more than its status."""
 
 
 def date_paths(
@@ -70,145 +66,123 @@ def date_paths(
     habits: Habits,
     lexicon: Lexicon,
     *,
-    down: bool,
+    are_rows: bool,
     years_across: bool = False,
 ) -> list[Dated]:
-    """`down` is true for rows, whose labels are more often names that only look like periods."""
-    levels = list(dict.fromkeys(level for path in paths for level in path))
-    texts = [level.text for level in levels]
+    levels = {level for path in paths for level in path}
+    texts = list({level.text for level in levels})
     habits = labels_to_habits(texts, habits, lexicon)
     romans = roman_frequency(texts, years_across, lexicon)
-    labels = {}
-    for level in levels:
-        bare = bare_frequency(level.text, level.heading, romans, lexicon)
-        labels[level] = _read_label(
-            level.text, level.marks, replace(habits, bare=bare) if bare else habits, lexicon
-        )
-    accepted = _accept([[labels[level] for level in path] for path in paths], down, lexicon)
-    dated = [_path_to_dated(path, lexicon, keep_status=False) for path in accepted]
-    statuses = Counter(
-        key[:-1] for key in {(d.rest, d.timing.when, d.timing.status) for d in dated}
-    )
+    read = {level: _read_level(level, habits, romans, lexicon) for level in levels}
+    labelled = [tuple(read[level] for level in path) for path in paths]
+    if false := _false_periods(labelled, are_rows, lexicon):
+        undated = {old: _Label(old.text, old.text, old.marks, old.heading) for old in false}
+        labelled = [tuple(undated.get(label, label) for label in path) for path in labelled]
+    dated = [_path_to_dated(path, False, lexicon) for path in labelled]
+    # With `2021 Actual` beside `2021 Forecast`, the status is what tells two series apart.
+    rounds = Counter(key[:2] for key in {(d.rest, d.timing.when, d.timing.status) for d in dated})
     return [
-        # `2021 Actual` beside `2021 Forecast`: here the status is what tells the series apart.
-        _path_to_dated(path, lexicon, keep_status=True)
-        if statuses[d.rest, d.timing.when] > 1 and d.timing.status
-        else d
-        for path, d in zip(accepted, dated, strict=True)
+        _path_to_dated(path, True, lexicon) if rounds[each.rest, each.timing.when] > 1 else each
+        for path, each in zip(labelled, dated, strict=True)
     ]
 
 
-def text_to_measure(text: str, lexicon: Lexicon) -> str:
-    if not lexicon["to_date"].occurs_in(text):
-        return ""
-    return FISCAL_YEAR_TO_DATE if lexicon["fiscal_to_date"].occurs_in(text) else YEAR_TO_DATE
-
-
 @lru_cache(maxsize=50_000)
-def _read_label(printed: str, raised: tuple[str, ...], habits: Habits, lexicon: Lexicon) -> _Label:
-    text, marks = split_marks(printed)
-    marks += raised
-    mentions = find_mentions(text, habits, lexicon)
-    rest = without_mentions(text, mentions)
-    status = lexicon["status"].meaning(rest.strip("()[] "))
-    if mentions:
-        letters = [lexicon["status_letter"].meaning(word.strip("()[] ")) for word in (rest, *marks)]
-        marks += (rest.strip("()[] "),) if letters[0] else ()
-        status = status or letters[0]
-        if status in set("PEFA"):
-            return _Label(text, marks, main_mention(mentions), "", status, rest)
-        status = next(filter(None, letters), "")
-        return _Label(text, marks, main_mention(mentions), rest, status)
-    return _Label(text, marks, None, text, *((status, text) if status in set("PEFA") else ()))
+def _read_level(level: Level, habits: Habits, romans: str, lexicon: Lexicon) -> _Label:
+    text, marks = split_marks(level.text)
+    marks += level.marks
+    if bare := bare_frequency(text, level.heading, romans, lexicon):
+        habits = replace(habits, bare=bare)
+    mentions = find_mentions(text, habits, lexicon) if text.count(" ") < _LONGEST_LABEL else ()
+    rest, mention = without_mentions(text, mentions), main_mention(mentions)
+    word = rest.strip("()[] ")
+    status = lexicon["status"].meaning(word)
+    if not mention:
+        return _Label(text, rest, marks, level.heading, None, status, status in _ROUNDS)
+    if not mention.since and introduces_base(level.heading, lexicon):
+        mention = replace(mention, when=NEVER, since=mention.when)
+    if len(word) == 1 and word.isalpha():
+        rest, marks = "", (*marks, word)
+    letters = (lexicon["status_letter"].meaning(mark) for mark in marks)
+    is_status = status in _ROUNDS
+    status = status if is_status else next(filter(None, letters), "")
+    return _Label(text, rest, marks, level.heading, mention, status, is_status)
 
 
-def _accept(paths: list[list[_Label]], down: bool, lexicon: Lexicon) -> list[list[_Label]]:
-    """Drops the mentions that the other labels show to be names, codes or sizes."""
+def _false_periods(
+    paths: Sequence[Sequence[_Label]], are_rows: bool, lexicon: Lexicon
+) -> set[_Label]:
+    """The labels that the others show to be names, codes or sizes. Rows have more of those."""
     labels = {label for path in paths for label in path}
-    mentioning = [(label, label.mention) for label in labels if label.mention]
-    if not mentioning:
-        return paths
-    shapes = [text_to_tokens(label.text, lexicon).shape for label in labels if not label.mention]
-    has_sizes = sum(bool(_NOT_A_YEAR.search(shape)) for shape in shapes) > 1
-    has_codes = any(re.fullmatch(r"[QSm]n", shape) for shape in shapes) or _are_aggregates(
-        mentioning
-    )
+    dated = {label: label.mention for label in labels if label.mention}
+    if not dated:
+        return set()
+    shapes = [text_to_tokens(label.text, lexicon).shape for label in labels - set(dated)]
+    has_sizes = sum(bool(_SIZE.fullmatch(shape)) for shape in shapes) > 1
+    # Q5 makes quintiles of Q1 to Q4, and M1 to M3 alone are measures of money.
+    months = {m.when.month for label, m in dated.items() if re.fullmatch(r"[Mm]\d", label.text)}
+    has_codes = "Qn" in shapes or 0 < max(months, default=0) <= 4
     share = sum(any(label.mention for label in path) for path in paths) / len(paths)
-    plain_parts = sum(not label.rest and bool(m.when.within_year) for label, m in mentioning)
+    is_list = not are_rows or share >= _MOST_ROWS
+    plain = [m for label, m in dated.items() if not label.rest or label.is_status]
+    plain_parts = sum(bool(mention.when.within_year) for mention in plain)
 
     def is_period(label: _Label, mention: Mention) -> bool:
-        if mention.weak and (has_codes or (down and share < 0.5 and plain_parts < 3)):
-            return False
-        if mention.weak and label.rest and not mention.when.year:
+        is_plain = not label.rest or label.is_status
+        if mention.weak and not is_plain and not mention.when.year:
             return plain_parts > 0 and label.text[: mention.start].strip()[-1:] in "(-–,"
+        if mention.weak:
+            return not has_codes and (is_list or (plain_parts > 1 and not mention.when.year))
         if mention.when.year or mention.since.year:
-            return not (has_sizes and not mention.when.within_year)
-        return not down or share >= 0.8 or (not label.rest and (plain_parts > 1 or share >= 0.5))
+            return bool(mention.when.within_year) or not has_sizes
+        return is_list or (is_plain and plain_parts > 1)
 
-    rejected = {label for label, mention in mentioning if not is_period(label, mention)}
-    return [
-        [
-            _Label(label.text, label.marks, None, label.text) if label in rejected else label
-            for label in path
-        ]
-        for path in paths
-    ]
-
-
-def _are_aggregates(mentioning: Sequence[tuple[_Label, Mention]]) -> bool:
-    """`M1, M2, M3` are measures of money unless there are more of them."""
-    numbers = [m.when.month for label, m in mentioning if re.fullmatch(r"[Mm]\d", label.text)]
-    return bool(numbers) and max(numbers) <= 4
-
-
-def _path_to_dated(path: Sequence[_Label], lexicon: Lexicon, keep_status: bool) -> Dated:
-    timing = _path_to_timing(tuple(label.text for label in path), lexicon)
-    rest: list[str] = []
-    for label in reversed(path):
-        mention = label.mention
-        if mention and not timing.when.clashes(mention.when):
-            timing = _add_mention(timing, mention, label)
-            text = label.status_words if keep_status and label.status_words else label.rest
-        elif timing.when and _heads_periods(label.text, lexicon):
-            text = ""
-        elif label.status_words and not mention and any(other.mention for other in path):
-            timing, text = replace(timing, status=label.status), label.text * keep_status
-        else:
-            text = label.text
-        if tidy(lexicon["to_date"].remove_from(text) if timing.measure else text) or (
-            text == label.text != "" and not timing.measure
-        ):
-            rest.insert(0, text)
-    whole = tuple(label.text for label in path)
-    return Dated(timing, tuple(rest), whole, tuple(mark for label in path for mark in label.marks))
-
-
-def _add_mention(timing: Timing, mention: Mention, label: _Label) -> Timing:
-    return replace(
-        timing,
-        when=timing.when | mention.when,
-        since=timing.since or mention.since,
-        is_span=timing.is_span or mention.is_span,
-        is_plain=timing.is_plain or not label.rest,
-        status=timing.status or label.status,
-    )
+    return {label for label, mention in dated.items() if not is_period(label, mention)}
 
 
 @lru_cache(maxsize=50_000)
-def _path_to_timing(texts: tuple[str, ...], lexicon: Lexicon) -> Timing:
-    """What the words say that are no period themselves."""
-    text = " ".join(texts)
-    measure = text_to_measure(text, lexicon)
-    is_cumulative = any(lexicon["cumulative"].begins(level) for level in texts)
+def _path_to_dated(path: tuple[_Label, ...], keep_status: bool, lexicon: Lexicon) -> Dated:
+    whole = tuple(label.text for label in path)
+    timing, rest = _words_to_timing([label.rest for label in path], lexicon), []
+    is_dated = any(label.mention for label in path)
+    for label in reversed(path):
+        mention, text = label.mention, label.rest
+        if mention and timing.when.clashes(mention.when):
+            # An earlier period above it in its own column is no parent: it was only set in bold.
+            text = "" if not label.rest and label.heading == path[-1].heading else label.text
+        elif mention:
+            is_plain = not label.rest or label.is_status
+            timing |= Timing(mention.when, mention.since, mention.is_span, is_plain=is_plain)
+        elif timing.when and _heads_periods(text, lexicon):
+            text = ""
+        if is_dated and (label.is_status or (mention and label.status)):
+            timing |= Timing(status=label.status)
+            text = "" if label.is_status and not keep_status else text
+        if text and (not timing.measure or tidy(lexicon["to_date"].remove_from(text))):
+            rest.append(text)
+    marks = tuple(mark for label in path for mark in label.marks)
+    return Dated(timing, tuple(reversed(rest)), whole, marks)
+
+
+def _words_to_timing(texts: Sequence[str], lexicon: Lexicon) -> Timing:
+    timing = UNTIMED
+    for text in filter(None, texts):
+        timing |= _word_timing(text, lexicon)
+    return timing
+
+
+@lru_cache(maxsize=50_000)
+def _word_timing(text: str, lexicon: Lexicon) -> Timing:
+    """What the words of a label say that are no period themselves."""
+    is_cumulative = lexicon["cumulative"].begins(text)
     return Timing(
         is_change=lexicon["change"].occurs_in(text),
-        names_year=any(re.fullmatch(r"A+;?", text_to_tokens(t, lexicon).shape) for t in texts),
-        measure=measure or CUMULATIVE * is_cumulative,
+        names_year=bool(re.fullmatch(r"A[A/;]*", text_to_tokens(text, lexicon).shape)),
+        measure=text_to_measure(text, lexicon) or (CUMULATIVE if is_cumulative else ""),
     )
 
 
 def _heads_periods(text: str, lexicon: Lexicon) -> bool:
     shape = text_to_tokens(text, lexicon).shape
-    return bool(re.fullmatch(r"[ASQmWDE][ASQmWDc/,;]*", shape)) or lexicon[
-        "period_heading"
-    ].is_all_of(text)
+    is_span = re.fullmatch(r"[ASQmWDE][ASQmWDc/,;]*", shape)
+    return bool(is_span) or lexicon["period_heading"].is_all_of(text)

@@ -3,8 +3,10 @@
 import re
 from datetime import date, timedelta
 
+from msgspec.structs import replace
+
 from statmill.model.reading import Period
-from statmill.readings.periods.when import When, YearKind
+from statmill.readings.periods.when import NEVER, When, YearKind
 
 _FORMS = re.compile(
     r"FY(?P<fiscal>\d{4})|(?P<year>\d{4})(?:/(?P<split>\d\d)|-S(?P<half>[12])|-Q(?P<quarter>[1-4])"
@@ -21,7 +23,7 @@ def period_from_text(text: str) -> Period:
     elif "split" in parts:
         when = When(parts["year"] + 1, kind=YearKind.SPLIT)
     else:
-        when = When(*(parts.get(p, 0) for p in ("year", "half", "quarter", "month", "week", "day")))
+        when = replace(NEVER, **parts)
     period = when_to_period(when)
     if period is None or period.text != text:
         raise ValueError(

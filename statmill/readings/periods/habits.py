@@ -1,104 +1,145 @@
 """What a table's labels, taken together, say of how each of them is meant."""
 
 import re
-from collections.abc import Iterable, Sequence
+from calendar import monthrange
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from statmill.lexicon import Lexicon
-from statmill.readings.periods.grammar import Habits
-from statmill.readings.periods.tokens import Tokens, text_to_tokens
+from statmill.readings.periods.tokens import Token, Tokens, text_to_tokens
 
-_NUMERIC_DATE = re.compile(r"n([-/])n\1[Yn]")
-_MONTH_AND_NUMBER = re.compile(r"(?<![no][-/.])(?<![no])M;?[-/.']?n(?![-~/]n|[-,]?Y)")
-_YEAR_AND_NUMBER = re.compile(r"Y[-/]n(?![-/.]n)")
 _BARE = re.compile(r"(?:Y[-/.:;,]?)?[noR];?(?:[-~][noR])?(?:[-/.]?Y)?|n[./]n;?")
 _RECENT_YEARS = 3
-"""How far the last year in a table may lie from its edition's, before `Mar 21` is a day."""
+"""How far a table's last year may lie from its edition's, before `Mar 21` is taken for a day."""
+
+
+class Habits(Struct, frozen=True, cache_hash=True):
+    """How a table writes what could be read in two ways."""
+
+    day_first: bool | None = None
+    """Whether `03/04/2021` is in April. None if nothing tells."""
+    edition_year: int = 0
+    """Gives a two-digit year its century. 0 if it is not known."""
+    days_follow_months: bool = False
+    """Whether `Mar 21` is a day, not a month of 2021."""
+    months_follow_years: bool = False
+    """Whether `2011-12` is December, not a split year."""
+    s_is_week: bool = False
+    """Whether `S1` is a week, not a half-year."""
+    pairs: str = ""
+    """The frequency of `03/21`."""
+    days_stand_for: str = ""
+    """The frequency of a list of dates that are each the first or the last of a month."""
+    bare: str = ""
+    """The frequency of a number that stands alone, as under the heading `Quarter`."""
 
 
 def settle_day_order(texts: Iterable[str], habits: Habits, lexicon: Lexicon) -> Habits:
     """A single `25/03/2021` settles every other date."""
-    pairs = [
-        (tokens.items[match.start()].value, tokens.items[match.start() + 2].value)
-        for text in texts
-        if "/" in text or "-" in text
-        for tokens in [text_to_tokens(text, lexicon)]
-        for match in _NUMERIC_DATE.finditer(tokens.shape)
-    ]
+    tokens = [text_to_tokens(text, lexicon) for text in texts if re.search(r"\d[-/]\d", text)]
+    pairs = {(a.value, b.value) for a, b in _find(r"(?<![Yn][-/])(n)(?:/(n)|-(n)-[Yn])", tokens)}
     orders = {a > 12 for a, b in pairs if min(a, b) <= 12 < max(a, b) <= 31}
+    if len(pairs) >= 12 and not orders:
+        # Twelve firsts of the month are likelier than the first twelve days of January.
+        orders = {a == 1 for a, b in pairs if a != b} if all(1 in pair for pair in pairs) else set()
     return replace(habits, day_first=orders.pop()) if len(orders) == 1 else habits
 
 
 def labels_to_habits(texts: Sequence[str], habits: Habits, lexicon: Lexicon) -> Habits:
+    texts = [text for text in texts if any(map(str.isdecimal, text))]
     tokens = [text_to_tokens(text, lexicon) for text in texts]
-    years_and_numbers = [
-        (t.items[match.start()].value, t.items[match.end() - 1].value)
-        for t in tokens
-        for match in _YEAR_AND_NUMBER.finditer(t.shape)
-    ]
-    months = sum(number <= 12 and number != (year + 1) % 100 for year, number in years_and_numbers)
+    habits = settle_day_order(texts, habits, lexicon)
+    after_years = [(year.value, n.value) for year, n in _find(r"(Y)[-/](n)(?![-/.]n)", tokens)]
+    months = sum(n <= 12 and n != (year + 1) % 100 for year, n in after_years)
     return replace(
-        settle_day_order(texts, habits, lexicon),
+        habits,
         days_follow_months=_are_days(tokens, habits),
-        months_follow_years=2 * months >= len(years_and_numbers) > 0,
-        s_is_week=any(t.shape.startswith("Sn") and t.items[1].value > 2 for t in tokens),
+        months_follow_years=2 * months >= len(after_years) > 0,
+        s_is_week=any(number.value > 2 for (number,) in _find("^S(n)", tokens)),
+        pairs=_pair_frequency(tokens, habits),
+        days_stand_for=_stored_frequency(tokens, habits),
     )
 
 
 def bare_frequency(text: str, heading: str, romans: str, lexicon: Lexicon) -> str:
     """What a label that is just a number counts: whatever its heading names."""
-    tokens = text_to_tokens(text, lexicon)
-    if not _BARE.fullmatch(tokens.shape):
+    shape = text_to_tokens(text, lexicon).shape
+    if not _BARE.fullmatch(shape):
         return ""
     above = text_to_tokens(heading, lexicon).shape
-    named = set(re.findall("[SQmWD]", above)) or set(re.findall("A", above))
-    if len(named) == 1 and re.fullmatch(r"(?:[ASQmWDYbc/,;()&]|(?<=[QS])x)+", above):
-        return named.pop().upper()
-    if re.fullmatch(r"n[./]n;?", tokens.shape):
-        return "D" * lexicon["period_heading"].is_all_of(heading)
-    return romans if "R" in tokens.shape else ""
+    named = "".join(set(above) & set("SQmWD") or set(above) & {"A"})
+    if len(named) == 1 and re.fullmatch(r"[ASQmWDYb/,;()&]+|[SQ]/?x|x/?[SQ]", above):
+        return named.upper()
+    if re.fullmatch(r"n[./]n;?", shape) and lexicon["period_heading"].is_all_of(heading):
+        return "D"
+    return romans if "R" in shape else ""
 
 
 def roman_frequency(texts: Sequence[str], years_across: bool, lexicon: Lexicon) -> str:
     """What Roman numerals count. Away from years they number regions and chapters instead."""
     tokens = [text_to_tokens(text, lexicon) for text in texts]
-    numerals = {
-        item.value
-        for t in tokens
-        if _BARE.fullmatch(t.shape)
-        for letter, item in zip(t.shape, t.items, strict=True)
-        if letter == "R"
-    }
-    years = {t.items[t.shape.index("Y")].value for t in tokens if re.match(r"[R\W]*Y", t.shape)}
+    bare = [each for each in tokens if _BARE.fullmatch(each.shape)]
+    numerals = {numeral.value for (numeral,) in _find("(R)", bare)}
+    years = {year.value for (year,) in _find(r"^[R\W]*(Y)[Rx\W]{0,3}$", tokens)}
     if not numerals or not (years or (years_across and len(numerals) in (4, 12))):
         return ""
     if max(numerals) > 4:
         return "M"
-    return "S" if max(numerals) == 2 and len(years) > 2 and _repeats_in_turn(tokens) else "Q"
+    return "S" if numerals == {1, 2} and len(years) > 1 else "Q"
 
 
-def _repeats_in_turn(tokens: Sequence[Tokens]) -> bool:
-    return {t.items[t.shape.index("R")].value for t in tokens if "R" in t.shape} == {1, 2}
+def _find(pattern: str, texts: Iterable[Tokens]) -> Iterator[list[Token]]:
+    """For each match, the tokens that its groups took."""
+    compiled = re.compile(pattern)
+    for tokens in texts:
+        for match in compiled.finditer(tokens.shape):
+            groups = range(1, compiled.groups + 1)
+            yield [tokens.items[match.start(group)] for group in groups if match[group]]
+
+
+def _is_recent(short_year: int, habits: Habits) -> bool:
+    return not habits.edition_year or abs(short_year - habits.edition_year % 100) <= _RECENT_YEARS
 
 
 def _are_days(tokens: Sequence[Tokens], habits: Habits) -> bool:
     """Whether the numbers in `Mar 19, Mar 20, Mar 21` are days rather than years."""
-    found = [
-        (t.items[match.start()].value, t.items[match.end() - 1], match[0])
-        for t in tokens
-        for match in _MONTH_AND_NUMBER.finditer(t.shape)
-    ]
-    if not found or any(n.value > 31 or n.value == 0 or "'" in shape for _, n, shape in found):
+    after_month = r"(?<![no][-/.])(?<![no])M;?{}(n)(?![-~/]n|[-,]?Y)"
+    numbers = [number for (number,) in _find(after_month.format("[-/.]?"), tokens)]
+    if not numbers or not all(1 <= number.value <= 31 for number in numbers):
         return False
-    if any(number.length == 1 for _, number, _ in found):
+    if any(number.length == 1 for number in numbers):
         return True
-    if any(shape not in ("Mn", "M;n") for _, _, shape in found):
+    if any(_find(after_month.format("[-/.]"), tokens)):
         return False
-    if (
-        any(re.fullmatch(r"Y;?", t.shape) for t in tokens)
-        and len({n.value for _, n, _ in found}) > 3
-    ):
-        return True
-    latest = max(number.value for _, number, _ in found)
-    return bool(habits.edition_year) and abs(latest - habits.edition_year % 100) > _RECENT_YEARS
+    is_under_a_year = any(each.shape == "Y" for each in tokens) and len(numbers) > 4
+    return is_under_a_year or not _is_recent(max(number.value for number in numbers), habits)
+
+
+def _pair_frequency(tokens: Sequence[Tokens], habits: Habits) -> str:
+    found = _find(r"^(n)(?:/(n)|\.(n);)$", tokens)
+    pairs = {(a.value, b.value) for a, b in found if a.length == b.length == 2}
+    if len(pairs) < 2 or all(b == (a + 1) % 100 for a, b in pairs):
+        return ""
+    firsts, seconds = {a for a, _ in pairs}, {b for _, b in pairs}
+    is_monthly = max(firsts) <= 12 < max(seconds) and len(firsts) >= len(seconds)
+    return "M" if is_monthly and _is_recent(max(seconds), habits) else "D"
+
+
+def _stored_frequency(tokens: Sequence[Tokens], habits: Habits) -> str:
+    days = {(y.value, m.value, d.value) for y, m, d in _find("^(Y)-(n)-(n)h?$", tokens)}
+    if habits.day_first is not None:
+        for a, b, year in _find("^(n)/(n)/(Y)$", tokens):
+            day, month = (a, b) if habits.day_first else (b, a)
+            days.add((year.value, month.value, day.value))
+    if len(days) < 3 or not all(1 <= month <= 12 for _, month, _ in days):
+        return ""
+    are_firsts = all(day == 1 for _, _, day in days)
+    if not (are_firsts or all(day == monthrange(year, month)[1] for year, month, day in days)):
+        return ""
+    months = sorted(year * 12 + month - are_firsts for year, month, _ in days)
+    step = min(b - a for a, b in pairwise(months))
+    frequency = {1: "M", 3: "Q", 12: "A"}.get(step, "")
+    return frequency if all(month % step == 0 for month in months) else ""

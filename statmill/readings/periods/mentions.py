@@ -9,17 +9,19 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from statmill.lexicon import Lexicon
-from statmill.readings.periods.grammar import Atom, Habits, tokens_to_atoms
+from statmill.readings.periods.grammar import Atom, tokens_to_atoms
+from statmill.readings.periods.habits import Habits
 from statmill.readings.periods.tokens import Tokens, text_to_tokens
-from statmill.readings.periods.when import NEVER, When, YearKind
+from statmill.readings.periods.when import NEVER, When
 
-_JOINS = re.compile(r"[-~.;,/:'()&ctvAh]{0,4}")
-"""What may stand between the parts of one mention."""
-_LEAD = re.compile(r"(?:[ctAhWDE][:;,]?)*$")
-_TAIL = re.compile(r";?(?:,?h|A;?(?!x))*")
+# Patterns over token classes, for what stands between, before and after the parts of a date.
+_JOINS = re.compile(r"[-~.;,/:'()&ctvfAh]{0,4}")
+_LEAD = re.compile(r"(?:[ctfAhWDE'][:;,]?)*$")
+_TAIL = re.compile(r";?(?:,?t?h|A;?(?!x))*")
 _AS_BASE = re.compile(r"b[:;(c=]*$")
 _BASE_AHEAD = re.compile(r"(?<=[(,])[^(,x]{1,7}=|(?<![-MnoQ;])Y[p=]")
-_AS_VERSUS = re.compile(r"v[:;ct]*$")
+_AS_VERSUS = re.compile(r"(?:v|[g%][;x(]{0,2}f)[:;ct]*$")
+
 _LOOSE_ENDS = re.compile(
     r"[(\[][\s,;:./\-–—]*[)\]]|(?<=[(\[])[\s,;:\-–—]+|[\s,;:\-–—]+(?=[,;.)\]])"
 )
@@ -40,8 +42,27 @@ class Mention(Struct, frozen=True, gc=False):
 def find_mentions(text: str, habits: Habits, lexicon: Lexicon) -> tuple[Mention, ...]:
     """The base of an index, as in `2015=100`, is no mention: it is part of the name."""
     tokens = text_to_tokens(text, lexicon)
-    mentions = (_run_to_mention(run, tokens) for run in _runs(tokens, habits))
-    return tuple(mention for mention in mentions if mention)
+    runs = _atoms_to_runs(tokens_to_atoms(tokens, habits), tokens.shape)
+    return tuple(_run_to_mention(run, tokens) for run in runs if not _is_base(run, tokens.shape))
+
+
+def introduces_base(text: str, lexicon: Lexicon) -> bool:
+    """Whether the periods under a header such as `Change from` are only compared with."""
+    return bool(_AS_VERSUS.search(text_to_tokens(text, lexicon).shape))
+
+
+def main_mention(mentions: Iterable[Mention]) -> Mention | None:
+    """The latest one, completed by what the others add to it."""
+    ranked = sorted(mentions, key=lambda m: (m.when.year, bool(m.when.within_year), m.when.order))
+    if not ranked:
+        return None
+    main = ranked.pop()
+    for other in ranked:
+        if other.when.within_year and not (main.when.within_year or main.when.clashes(other.when)):
+            main = replace(other, when=other.when | main.when)
+        elif not other.when:
+            main = replace(main, when=main.when | other.when, since=main.since or other.since)
+    return main
 
 
 def without_mentions(text: str, mentions: Sequence[Mention]) -> str:
@@ -60,29 +81,11 @@ def tidy(text: str) -> str:
     return text.strip(" ,;:./-–—|")
 
 
-def main_mention(mentions: Iterable[Mention]) -> Mention | None:
-    """The latest. Where only a base is named beside it, that becomes its `since`."""
-    ranked = sorted(
-        mentions, key=lambda m: (bool(m.when), m.when.year, m.when.frequency != "A", m.when.order)
-    )
-    if not ranked:
-        return None
-    main = ranked[-1]
-    for other in ranked[:-1]:
-        if not other.when:
-            main = replace(main, when=main.when | other.when, since=main.since or other.since)
-        elif not (main.when.clashes(other.when) or main.when.within_year):
-            main = replace(other, when=other.when | main.when)
-    return main
-
-
-def _runs(tokens: Tokens, habits: Habits) -> Iterator[list[Atom]]:
+def _atoms_to_runs(atoms: Iterable[Atom], shape: str) -> Iterator[list[Atom]]:
     run: list[Atom] = []
-    for atom in tokens_to_atoms(tokens, habits):
-        if run and (
-            not _JOINS.fullmatch(tokens.shape, run[-1].last, atom.first)
-            or _BASE_AHEAD.match(tokens.shape, atom.first)
-        ):
+    for atom in atoms:
+        is_joined = run and _JOINS.fullmatch(shape, run[-1].last, atom.first)
+        if run and (not is_joined or _BASE_AHEAD.match(shape, atom.first)):
             yield run
             run = []
         run.append(atom)
@@ -90,32 +93,30 @@ def _runs(tokens: Tokens, habits: Habits) -> Iterator[list[Atom]]:
         yield run
 
 
-def _run_to_mention(run: list[Atom], tokens: Tokens) -> Mention | None:
-    shape, first, last = tokens.shape, run[0].first, run[-1].last
-    before = shape[:first]
-    is_price_year = shape.startswith("p", last) and not run[-1].when.within_year
-    if _AS_BASE.search(before) or shape.startswith("=", last) or is_price_year:
-        return None
-    when, since, is_span = _resolve(run, shape)
+def _is_base(run: Sequence[Atom], shape: str) -> bool:
+    after = shape[run[-1].last :]
+    is_price_year = after.startswith("p") and not any(atom.when.within_year for atom in run)
+    return is_price_year or after.startswith("=") or bool(_AS_BASE.search(shape[: run[0].first]))
+
+
+def _run_to_mention(run: Sequence[Atom], tokens: Tokens) -> Mention:
+    before = tokens.shape[: run[0].first]
     lead = _LEAD.search(before)
-    tail = _TAIL.match(shape, last)
-    assert lead and tail  # Both match the empty string.
-    if "E" in lead[0] and when.month:
-        when, since, is_span = _year_ended(when)
-    if _AS_VERSUS.search(before) and not since:
+    tail = _TAIL.match(tokens.shape, run[-1].last)
+    first, stop = lead.start() if lead else len(before), tail.end() if tail else run[-1].last
+    when, since, is_span = _resolve(run, tokens.shape)
+    if "E" in before[first:] and when.month:
+        since = When(when.year and when.year - (when.month < 12), month=when.month % 12 + 1)
+        when, is_span = replace(when, day=0), True
+    elif _AS_VERSUS.search(before) and not since:
         when, since = NEVER, when
     weak = len(run) == 1 and run[0].weak
-    start, end = tokens.items[lead.start()].start, tokens.items[tail.end() - 1].end
-    return Mention(when, since, is_span, weak, start, end)
+    return Mention(
+        when, since, is_span, weak, tokens.items[first].start, tokens.items[stop - 1].end
+    )
 
 
-def _year_ended(end: When) -> tuple[When, When, bool]:
-    """`Year ended 30 June 2021` spans the twelve months up to that day."""
-    first = When(end.year and end.year - (end.month < 12), month=end.month % 12 + 1)
-    return When(end.year, month=end.month), first, True
-
-
-def _resolve(run: list[Atom], shape: str) -> tuple[When, When, bool]:
+def _resolve(run: Sequence[Atom], shape: str) -> tuple[When, When, bool]:
     """The period, the other one of its span or comparison, and whether they make a span."""
     periods, joins = [run[0].when], ""
     for previous, atom in pairwise(run):
@@ -127,25 +128,28 @@ def _resolve(run: list[Atom], shape: str) -> tuple[When, When, bool]:
     if len(periods) == 1:
         since = next((atom.since for atom in run if atom.since), NEVER)
         return periods[0], since, bool(since)
-    first, last = periods[0], periods[-1]
+    is_span = bool(re.search("[-~t]", joins)) and "v" not in joins
+    first, last = _share_parts(periods[0], periods[-1], is_span)
+    if first.year:
+        is_first = first.order > last.order
+    else:
+        is_first = not is_span and bool(re.search("[/vf]", joins))
+    return (first, last, False) if is_first else (last, first, is_span)
+
+
+def _share_parts(first: When, last: When, is_span: bool) -> tuple[When, When]:
+    """`Nov-Jan 2021` prints one year for two periods, and `March 2020 and 2021` one month."""
     if not last.within_year:
         last |= first.within_year
-    is_span = bool(re.search("[-~t]", joins)) and "v" not in joins
-    first, last = _share_year(first, last, is_span)
-    if first.year and first.order > last.order:
-        return first, last, False
-    if not first.year and not is_span and re.search("[/v]", joins):
-        return first, last, False
-    return last, first, is_span
-
-
-def _share_year(first: When, last: When, is_span: bool) -> tuple[When, When]:
-    """`Nov-Jan 2021` and `2020 Nov-Jan` print one year for two periods."""
     turns = is_span and first.last_month > last.last_month
-    if last.year and not first.year and last.kind is YearKind.CALENDAR:
-        first = replace(first, year=last.year - turns)
-    elif first.year and not last.year:
-        is_calendar = first.kind is YearKind.CALENDAR
-        last = replace(last, year=first.year + (turns and is_calendar), kind=first.kind)
-        first = first if is_calendar else first.within_year
+    if not (first.is_calendar and last.is_calendar):
+        return (
+            (first, last)
+            if first.year and last.year
+            else (first.within_year, last | first.year_alone)
+        )
+    if last.year and not first.year:
+        return replace(first, year=last.year - turns), last
+    if first.year and not last.year:
+        return first, replace(last, year=first.year + turns)
     return first, last

@@ -1,45 +1,100 @@
-"""What follows from the order of an axis: years printed once, quarters as spans, forecast rounds."""
+"""What follows from the order of an axis: years printed once, quarters, forecast rounds."""
 
 from collections.abc import Sequence
 from itertools import pairwise
 
 from msgspec.structs import replace
 
-from statmill.readings.periods.axis import Timing
+from statmill.readings.periods.timing import EARLIER_ROUND, Timing
 from statmill.readings.periods.when import NEVER, When, YearKind
 
-EARLIER_ROUND = "earlier forecast round"
+_MONTHS_AHEAD = 3
+"""How far past its edition a month without a year may lie, as a forecast."""
 
 
 def spans_to_parts(timings: Sequence[Timing]) -> list[Timing]:
-    """`Jan-Mar` is a quarter beside `Apr-Jun`, a year to date beside `Jan-Feb` or alone."""
-    spans = {(t.since.month, t.when.month) for t in timings if _is_span_of_months(t)}
-    running = {(first, last) for first, last in spans if not _span_to_part(first, last)}
-    has_parts = any(first > 1 for first, _ in spans - running) or any(
-        t.when.quarter for t in timings
-    )
-    is_rolling = any((last - first) % 12 == 2 and first > 1 for first, last in running)
+    """`Jan-Mar` is a quarter beside `Apr-Jun`, and a year to date beside `Jan-Feb` or alone."""
+    spans = {_months(t) for t in timings if _is_span_of_months(t) and not t.is_change}
+    odd = {span for span in spans if not _span_to_part(*span)}
+    is_rolling = any((last - first) % 12 == 2 for first, last in odd)
+    has_parts = any(first > 1 for first, _ in spans - odd) or any(t.when.quarter for t in timings)
+    has_running_totals = any(first == 1 and last < 12 for first, last in odd)
 
     def convert(timing: Timing) -> Timing:
-        span = timing.since.month, timing.when.month
-        if not _is_span_of_months(timing) or timing.measure or timing.is_change:
+        first, last = _months(timing)
+        if not _is_span_of_months(timing) or timing.measure or (first, last) not in spans:
             return timing
-        if span == (1, 12) and not any(first == 1 for first, _ in running):
-            return replace(
-                timing, when=timing.when.year_alone, since=NEVER, is_span=False, names_year=True
-            )
-        if has_parts and not is_rolling and (part := _span_to_part(*span)):
-            return replace(timing, when=timing.when.year_alone | part, since=NEVER, is_span=False)
-        if is_rolling and (span[1] - span[0]) % 12 == 2:
+        if is_rolling and (last - first) % 12 == 2:
             return replace(timing, measure="3 months ending")
-        return timing
+        if (first, last) == (1, 12) and not has_running_totals:
+            return replace(timing.at(timing.when.year_alone), names_year=True)
+        if has_parts and (part := _span_to_part(first, last)):
+            return timing.at(timing.when.year_alone | part)
+        # Beside the totals for January to March, `Change, January to March` is theirs.
+        return replace(timing, is_change=False)
 
     return [convert(timing) for timing in timings] if spans else list(timings)
 
 
+def carry_years(timings: Sequence[Timing], names: Sequence[object], latest: When) -> list[Timing]:
+    """Gives each month or quarter without a year that of its neighbours, or else of `latest`.
+
+    Each frequency is a sequence of its own, and the year turns where that sequence starts again.
+    `names` tells which of the timings are of one series.
+    """
+    result = list(timings)
+    for frequency in {t.when.frequency for t in timings if t.when and not t.when.year}:
+        members = [i for i, t in enumerate(timings) if t.when and t.when.frequency == frequency]
+        turns = _count_turns([timings[i].when for i in members], [names[i] for i in members])
+        printed = _printed_years(timings, members, latest)
+        anchors = [(year, turn) for year, turn in zip(printed, turns, strict=True) if year]
+        anchor = anchors[0] if anchors else _last_anchor(timings, members, turns, latest)
+        for index, turn, year in zip(members, turns, printed, strict=True):
+            anchor = (year, turn) if year else anchor
+            start, since_anchor = anchor[0], turn - anchor[1]
+            if start.year and start.is_calendar:
+                start = When(start.year + since_anchor)
+            result[index] = replace(timings[index], when=timings[index].when | start)
+    return result
+
+
+def mark_rounds(timings: Sequence[Timing], across: Sequence[Timing], issued: When) -> list[Timing]:
+    """`2024/25 Proj.` over `Jan` and `Feb` in February: these months name forecasts."""
+    is_forecast_across = any(map(_is_forecast, across))
+    monthly = [t for t in timings if t.when.frequency == "M" and not t.is_span]
+    months = {timing.when.month for timing in monthly}
+    previous = (issued.month - 2) % 12 + 1
+    are_forecasts = all(
+        _is_forecast(t) or (is_forecast_across and not t.when.year) for t in monthly
+    )
+    if not are_forecasts or months not in ({issued.month}, {issued.month, previous}):
+        return list(timings)
+    rounds = {
+        t: replace(t, when=t.when.year_alone, measure=EARLIER_ROUND * (t.when.month == previous))
+        for t in monthly
+    }
+    return [rounds.get(timing, timing) for timing in timings]
+
+
+def first_month_of_year(timings: Sequence[Timing]) -> int:
+    """The month that opens a fiscal year, where an axis lists that year's months in order."""
+    listed = (t.when.month for t in timings if t.when.frequency == "M" and not t.is_span)
+    months = list(dict.fromkeys(listed))
+    if any(b != a % 12 + 1 for a, b in pairwise(months)):
+        return 0
+    return months[0] if len(months) == 12 or 1 in months[1:] else 0
+
+
+def _months(timing: Timing) -> tuple[int, int]:
+    return timing.since.month, timing.when.month
+
+
 def _is_span_of_months(timing: Timing) -> bool:
-    same_year = not timing.since.year or timing.when.year - timing.since.year in (0, 1)
-    return timing.is_span and same_year and timing.when.frequency == timing.since.frequency == "M"
+    when, since = timing.when, timing.since
+    is_within_a_year = (
+        not since.year or (when.year - since.year) * 12 + when.month - since.month < 12
+    )
+    return timing.is_span and when.frequency == since.frequency == "M" and is_within_a_year
 
 
 def _span_to_part(first: int, last: int) -> When:
@@ -48,105 +103,45 @@ def _span_to_part(first: int, last: int) -> When:
     return When(half=last // 6) if last % 6 == 0 and last - first == 5 else NEVER
 
 
-def carry_years(timings: Sequence[Timing], labels: Sequence[object], latest: When) -> list[Timing]:
-    """Gives a year to each month or quarter without one, from its neighbours or from `latest`.
-
-    Each frequency is a sequence of its own, and the year turns where that sequence starts again.
-    """
-    result = list(timings)
-    for frequency in {t.when.frequency for t in timings if t.when.within_year and not t.when.year}:
-        members = [
-            i for i, t in enumerate(timings) if t.when.frequency == frequency and t.when.within_year
-        ]
-        turns = _count_turns([timings[i].when for i in members], [labels[i] for i in members])
-        anchor = _first_anchor(timings, members, turns, latest)
-        for index, turn in zip(members, turns, strict=True):
-            when = timings[index].when
-            if when.year:
-                anchor = (when, turn)
-            elif printed := _year_above(timings, index):
-                anchor = (printed, turn)
-            if not when.year and anchor:
-                year, kind = anchor[0].year, anchor[0].kind
-                year += (turn - anchor[1]) * (kind is YearKind.CALENDAR)
-                result[index] = replace(timings[index], when=when | When(year, kind=kind))
-    return result
+def _is_forecast(timing: Timing) -> bool:
+    return timing.status in ("F", "E") or timing.when.kind is YearKind.SPLIT
 
 
-def _count_turns(whens: Sequence[When], labels: Sequence[object]) -> list[int]:
+def _count_turns(whens: Sequence[When], names: Sequence[object]) -> list[int]:
     """For each period, how many years after the first it lies."""
     places = [when.within_year.order for when in whens]
+    gaps = [(b.last_month - a.last_month + 5) % 12 - 5 for a, b in pairwise(whens)]
     steps = [(b > a) - (b < a) for a, b in pairwise(places)]
-    direction = -1 if steps.count(-1) > steps.count(1) else 1
-    turns = [0]
-    for step, (before, label) in zip(steps, pairwise(labels), strict=True):
-        # Under another label the months start again in the same year as they did before.
-        turns.append(
-            turns[-1] + direction * (step == -direction)
-            if before == label
-            else _restart(turns, labels, label)
-        )
+    leaning = sum((gap > 0) - (gap < 0) or step for gap, step in zip(gaps, steps, strict=True))
+    direction = -1 if leaning < 0 else 1
+    turns, seen = [0], {names[0]}
+    for step, name in zip(steps, names[1:], strict=True):
+        if step != -direction:
+            turns.append(turns[-1])
+        else:
+            # The months of the next series start again in the year in which the first one's did.
+            turns.append(turns[-1] + direction if name in seen else 0)
+        seen.add(name)
     return turns
 
 
-def _restart(turns: Sequence[int], labels: Sequence[object], label: object) -> int:
-    return 0
+def _printed_years(timings: Sequence[Timing], members: Sequence[int], latest: When) -> list[When]:
+    """Each member's own year, or that of a year's own row just above it."""
+    above = {
+        index: timings[index - 1].when
+        for index in members
+        if index and timings[index - 1].when.year and not timings[index - 1].when.within_year
+    }
+    if len(above) == 1 and latest.year > min(when.year for when in above.values()):
+        above = {}  # Past years come first, and then the months of the current one.
+    return [(timings[index].when | above.get(index, NEVER)).year_alone for index in members]
 
 
-def _first_anchor(
+def _last_anchor(
     timings: Sequence[Timing], members: Sequence[int], turns: Sequence[int], latest: When
-) -> tuple[When, int] | None:
-    """A year, and the turn that it belongs to."""
-    for index, turn in zip(members, turns, strict=True):
-        if year := (
-            timings[index].when if timings[index].when.year else _year_above(timings, index)
-        ):
-            return year, turn
-    if not latest.year:
-        return None
-    last_turn, last = max(zip(turns, (timings[i].when.last_month for i in members), strict=True))
-    is_ahead = (
-        latest.kind is YearKind.CALENDAR and last > latest.last_month and last_turn != min(turns)
-    ) or (latest.kind is YearKind.CALENDAR and last - latest.last_month > 6 and len(members) < 12)
-    return replace(latest.year_alone, year=latest.year - is_ahead), last_turn
-
-
-def _year_above(timings: Sequence[Timing], index: int) -> When:
-    """A year's own row, just above the first of its months."""
-    above = timings[index - 1].when if index else NEVER
-    is_first = timings[index].when.last_month <= {"Q": 3, "S": 6}.get(
-        timings[index].when.frequency, 1
-    )
-    return above if above.year and not above.within_year and is_first else NEVER
-
-
-def mark_rounds(timings: Sequence[Timing], across: Sequence[Timing], edition: When) -> list[Timing]:
-    """`2024/25 Proj.` over `Jan` and `Feb` in February: the months name forecasts, not periods."""
-    is_forecast_across = any(t.status == "F" or t.when.kind is YearKind.SPLIT for t in across)
-
-    def is_round(timing: Timing) -> bool:
-        is_forecast = timing.status == "F" or timing.when.kind is YearKind.SPLIT
-        is_month = timing.when.month and not timing.when.day and not timing.is_span
-        return bool(is_month and (is_forecast or (is_forecast_across and not timing.when.year)))
-
-    months = {timing.when.month for timing in timings if is_round(timing)}
-    if edition.month not in months or not months <= {edition.month, (edition.month - 2) % 12 + 1}:
-        return list(timings)
-    return [
-        replace(
-            t,
-            when=replace(t.when, month=0),
-            measure=EARLIER_ROUND * (t.when.month != edition.month),
-        )
-        if is_round(t)
-        else t
-        for t in timings
-    ]
-
-
-def first_month_of_year(timings: Sequence[Timing]) -> int:
-    """The month that opens a fiscal year, where an axis lists that year's months in order."""
-    months = [t.when.month for t in timings if t.when.frequency == "M" and not t.is_span]
-    if len(months) < 2 or any(b != a % 12 + 1 for a, b in pairwise(months[:12])):
-        return 0
-    return months[0] if len(months) >= 12 or 1 in months[1:] else 0
+) -> tuple[When, int]:
+    """The year in which the last member lies nearest before `latest`, and that member's turn."""
+    turn, month = max(zip(turns, (timings[i].when.last_month for i in members), strict=True))
+    if not (latest.year and latest.within_year and latest.is_calendar):
+        return latest.year_alone, turn
+    return When(latest.year + (latest.last_month + _MONTHS_AHEAD - month) // 12), turn

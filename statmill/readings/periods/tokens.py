@@ -4,7 +4,8 @@
     o  an ordinal         M  a month's name       F  `fiscal year`        E  `year ended`
     A S Q m W D  the words for year, half, quarter, month, week and day   u  `year to date`
     c  a connective       t  `to`                 v  `compared with`      x  any other word
-    b  `base`             p  `prices`             h  a time of day
+    b  `base`             p  `prices`             h  a time of day        g  `change`
+    f  `from`             Z  a date in digits alone, such as 202103
     -  a hyphen           ~  a dash between spaces
     .  a point inside a word or number            ;  a point that ends one
 
@@ -23,13 +24,16 @@ YEARS = range(1750, 2101)
 
 _NUMERALS = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii")
 _ROMAN = {numeral: value for value, numeral in enumerate(_NUMERALS, 1)}
+_COMPACT_DATE = re.compile(r"(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:[0-3]\d)?")
 # Where a phrase is of two kinds, the later one holds.
 _CLASSES = {
     "connective": "c",
     "weekday": "c",
     "as_of": "c",
-    "versus": "v",
     "range": "t",
+    "change": "g",
+    "change_from": "f",
+    "versus": "v",
     "base": "b",
     "prices": "p",
     "ordinal": "o",
@@ -74,6 +78,8 @@ def _classify(match: re.Match[str], words: Terms) -> tuple[str, int]:
             return "o", int(match["rank"])
         case "number" if len(text) <= 2:
             return "n", int(text)
+        case "number" if _COMPACT_DATE.fullmatch(text):
+            return "Z", int(text)
         case "number":
             return ("Y", int(text)) if len(text) == 4 and int(text) in YEARS else ("N", 0)
         case "phrase" | "word" if text in _ROMAN:
@@ -95,8 +101,9 @@ def _scanner(lexicon: Lexicon) -> tuple[re.Pattern[str], Terms]:
     }
     spans = {phrase: code.replace("M", "m") for phrase, code in lexicon["span"].phrases.items()}
     words = Terms(classes | spans)
+    hour = lexicon["hour"].regex
     pattern = (
-        r"(?P<h>t?\d\d?:\d\d(?::\d\d)?)"
+        rf"(?P<h>t?\d\d?(?:[:h]\d\d(?::\d\d)?(?: ?{hour})?|\.\d\d ?{hour}))"
         rf"|(?P<o>(?P<rank>\d\d?)(?:[.-]?{lexicon['ordinal_suffix'].regex}| ?°))"
         rf"|(?P<number>\d+)|(?P<phrase>{words.regex})|(?P<word>{LETTER}+)"
         r"|(?P<dash>(?<= )-|-(?= ))|(?P<stop>\.(?!\w))|\S"

@@ -5,6 +5,8 @@ from enum import IntEnum
 
 from msgspec import Struct
 
+MONTHS_IN = {"A": 12, "S": 6, "Q": 3, "M": 1}
+
 
 class YearKind(IntEnum):
     """Where labels differ, the higher one holds: `Fiscal year > 2020/21` is a split year."""
@@ -50,10 +52,13 @@ class When(Struct, frozen=True, gc=False, cache_hash=True):
     @property
     def frequency(self) -> str:
         """The SDMX code of its finest part. A numbered week stays a week beside its days."""
-        finest = zip(
-            "WDMQS", (self.week, self.day, self.month, self.quarter, self.half), strict=True
-        )
-        return next((code for code, part in finest if part), "A")
+        if self.week or self.day:
+            return "W" if self.week else "D"
+        return "M" if self.month else "Q" if self.quarter else "S" if self.half else "A"
+
+    @property
+    def is_calendar(self) -> bool:
+        return self.kind is YearKind.CALENDAR
 
     @property
     def within_year(self) -> "When":
@@ -65,20 +70,16 @@ class When(Struct, frozen=True, gc=False, cache_hash=True):
 
     @property
     def last_month(self) -> int:
-        return (
-            self.month
-            or min(12, (self.week * 7 + 29) // 30)
-            or self.quarter * 3
-            or self.half * 6
-            or 12
-        )
+        of_week = (self.week * 12 + 52) // 53
+        return self.month or of_week or self.quarter * 3 or self.half * 6 or 12
 
     @property
     def order(self) -> tuple[int, int, int, int]:
-        """Sorts by end, then from coarse to fine."""
         return self.year, self.last_month, self.week, self.day
 
     def clashes(self, other: "When") -> bool:
+        if not (self and other):
+            return False
         return any(a and b and a != b for a, b in zip(self.parts, other.parts, strict=True))
 
 
