@@ -13,6 +13,9 @@ from pathlib import Path
 from statmill.model.errors import UsageError
 from statmill.parsers.office.decoding import bytes_to_text
 
+Record = tuple[int, dict[str, str]]
+"""A row's number from 1, and its trimmed text by column name."""
+
 SEPARATORS = "\t;,|"
 """In order of preference, where two fit equally well."""
 SAMPLE_ROWS = 200
@@ -37,16 +40,21 @@ def read_rows(path: Path) -> list[list[str]]:
     return _with_corner([[_field_text(field) for field in row] for row in rows])
 
 
-def read_records(path: Path, required: Collection[str]) -> list[tuple[int, dict[str, str]]]:
-    """Each row below the header with its number from 1, as trimmed text by column name.
-
-    The header is the first row that has all of the `required` names. Names are in lower case
-    with `_` for spaces and hyphens. Raises `UsageError`, naming the file.
-    """
+def read_records(path: Path, required: Collection[str]) -> list[Record]:
+    """The file's `rows_to_records`."""
     try:
-        rows = read_rows(path)
+        return rows_to_records(read_rows(path), required, path)
     except OSError as error:
         raise UsageError(f"{path} cannot be read: {error.strerror}.") from error
+
+
+def rows_to_records(
+    rows: Sequence[Sequence[str]], required: Collection[str], path: Path
+) -> list[Record]:
+    """The rows below the header, which is the first row that has all of the `required` names.
+
+    Names are in lower case with `_` for spaces and hyphens. Raises `UsageError`, naming the file.
+    """
     start, names = _find_header(rows, required, path)
     records = []
     for number, row in enumerate(rows[start + 1 :], start + 2):

@@ -1,6 +1,7 @@
 """Tables of records, as databases export them: labels and values in any order of columns."""
 
 from collections.abc import Sequence
+from datetime import date, timedelta
 from enum import Enum, auto
 from itertools import pairwise
 
@@ -12,6 +13,8 @@ from statmill.tables.sheets.rows import Row, is_figure, is_range, is_year
 
 FLAG_LENGTH = 3
 """In letters: the longest code that says a value is provisional, estimated or the like."""
+SERIAL_EPOCH, SERIAL_DAYS = date(1899, 12, 30), range(10_000, 70_000)
+"""From 1927 to 2091: the days whose serial numbers cannot be taken for years."""
 RANGE_WEIGHT = 0.6
 """Age groups have a lone number or two among their ranges; forecasts have more than that."""
 
@@ -35,10 +38,7 @@ def labels_first(
     columns: dict[int, list[Cell]] = {}
     for cell in (cell for row in body for cell in row):
         columns.setdefault(cell.col, []).append(cell)
-    names: dict[int, str] = {}
-    for cell in (cell for row in header for cell in row):
-        names[cell.col] = f"{names.get(cell.col, '')} {cell.text.replace('_', ' ')}".strip()
-    roles = _roles(names, dict(sorted(columns.items())), body)
+    roles = _roles(_names(header), dict(sorted(columns.items())), body)
     order = [col for role in (Role.LABEL, Role.VALUE, Role.REMARK) for col in _of(role, roles)]
     if not _of(Role.VALUE, roles) or not _of(Role.LABEL, roles):
         return rows, None
@@ -50,6 +50,35 @@ def labels_first(
     moved = [_reordered(row, places) for row in header]
     moved += (_reordered(_with_flags(row, roles), places) for row in body)
     return moved, len(_of(Role.LABEL, roles))
+
+
+def with_serial_dates(header: list[list[Cell]], body: list[list[Cell]]) -> list[list[Cell]]:
+    """A column of dates that lost its format holds the days since 1900. Write them as dates."""
+
+    def is_serial(cell: Cell) -> bool:
+        day = cell.text.removesuffix(".0")
+        return day.isdecimal() and int(day) in SERIAL_DAYS
+
+    def as_date(cell: Cell) -> Cell:
+        day = SERIAL_EPOCH + timedelta(days=float(cell.text))
+        return replace(cell, text=day.isoformat(), stored=None)
+
+    cols = {
+        col
+        for col, name in _names(header).items()
+        if load_lexicon()["period_heading"].is_all_of(name)
+        and all(is_serial(c) for row in body for c in row if c.col == col and is_figure(c))
+    }
+    if not cols:
+        return body
+    return [[as_date(c) if c.col in cols and is_serial(c) else c for c in row] for row in body]
+
+
+def _names(header: Sequence[Sequence[Cell]]) -> dict[int, str]:
+    names: dict[int, str] = {}
+    for cell in (cell for row in header for cell in row):
+        names[cell.col] = f"{names.get(cell.col, '')} {cell.text.replace('_', ' ')}".strip()
+    return names
 
 
 def _of(role: Role, roles: dict[int, Role]) -> list[int]:

@@ -24,7 +24,7 @@ _YEAR = re.compile(r"(1[89]|20)\d\d(\.0)?(?![.,]?\d|[-–/]\d)[^\w%]*[a-z]?\W*")
 _RANGE = re.compile(r"(\d+(?:[.,]\d+)*)\s?(?:[-–/:]\s?(\d+(?:[.,]\d+)*)\W*|\+)")
 _PLAIN_NUMBER = re.compile(r"-?\d+([.,]\d+)?")
 _ERROR = re.compile(r"#[A-Z/0]+[!?]?")
-_RULE = re.compile(r"[-_=–—]{4,}")
+_RULE = re.compile(r"[-_=–— ]+")
 
 
 class Row(Struct, frozen=True, gc=False):

@@ -12,7 +12,7 @@ from statmill.lexicon import load_lexicon
 from statmill.model.layout import Cell, Table
 from statmill.tables.kinds import counts_columns
 from statmill.tables.sheets.headers import spread_groups, spread_units
-from statmill.tables.sheets.records import labels_first, without_empty_parents
+from statmill.tables.sheets.records import labels_first, with_serial_dates, without_empty_parents
 from statmill.tables.sheets.rows import Region, is_figure, is_numeral, is_year
 from statmill.tables.structure import cells_to_table
 
@@ -39,7 +39,7 @@ def region_to_table(region: Region) -> Table:
     header = spread_groups(grid[:depth], values)
     body = [spread_units(_unindented_banner(row, values), values) for row in grid[depth:]]
     body = [part for row in body for part in _unstack(row)]
-    grid, stub_cols = labels_first(header, body)
+    grid, stub_cols = labels_first(header, with_serial_dates(header, body))
     # Under a group's heading, a row of figures may be a header too: ages, or the columns' numbers.
     is_sure = bool(header) and all(cell.col_span == 1 for cell in header[-1][1:])
     is_sure = is_sure and not counts_columns([cell.text for cell in body[0]])

@@ -44,3 +44,8 @@ def test_a_row_without_values_is_no_heading_unless_it_looks_like_one():
     sketch = "Land|2020|2021\nAruba|1|2\n{}\nChile|3|4"
     assert set(tables_of(sketch.format("Benin"))[0].row_parents) == {None}
     assert tables_of(sketch.format("**Americas"))[0].row_parents == (None, None, None, 2)
+
+
+def test_dates_that_lost_their_format_are_dates_again():
+    [table] = tables_of("Date|Cases\n43891|43891\n43934|20")
+    assert drawn(table)[1:] == ["2020-03-01|43891", "2020-04-13|20"]

@@ -74,9 +74,10 @@ def test_ages_are_a_header_though_they_are_numbers(ages):
     assert [(one.title, one.header_rows) for one in found] == [("Born", 1), ("Died", 1)]
 
 
-def test_empty_rows_and_spacer_columns_do_not_cut_a_table():
+def test_empty_rows_dashes_and_spacer_columns_do_not_cut_a_table():
     assert grids("""
         Land  || 2020 || 2021
+              || -    || -
 
         North || 1    || 2
 
