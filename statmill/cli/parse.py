@@ -20,6 +20,7 @@ def parse(
     overlay: Annotated[
         Path | None, typer.Option(help="Draw what was found over each page, into this folder.")
     ] = None,
+    parser: Annotated[str, typer.Option(help="Prefer the parser of this name.")] = "",
     ocr: Annotated[bool, typer.Option(help="Read scans and images by OCR.")] = True,
     workers: Annotated[int | None, typer.Option(min=1, help="Processes that parse.")] = None,
 ) -> None:
@@ -30,9 +31,13 @@ def parse(
     from statmill.cli import parse_outputs as outputs
     from statmill.cli.parse_documents import parse_documents
     from statmill.model.options import TextOptions
+    from statmill.parsers.registry import parser_named
     from statmill.resources.pool import Pool
     from statmill.sources import find_files
 
+    if parser:
+        parser_named(parser)
+    options = TextOptions(ocr=ocr, parser=parser)
     if not (cells or markdown or json or overlay):
         markdown = Path("-")
     chosen = {
@@ -51,7 +56,7 @@ def parse(
             for writer, path in targets.items()
         ]
         pool = stack.enter_context(Pool(workers))
-        for document in parse_documents(files, pool, TextOptions(ocr=ocr), overlay):
+        for document in parse_documents(files, pool, options, overlay):
             for page in document.pages:
                 pages += 1
                 tables += len(page.layout.tables)

@@ -22,21 +22,21 @@ class Engines(Struct, frozen=True):
 
 def engines(mime: str, options: TextOptions) -> Engines:
     """What would read a file of this type. It imports no parsing library."""
-    parser = parser_for(mime)
+    parser = parser_for(mime, options.parser)
     models = parser.models(options) if isinstance(parser, PageParser) else {}
     return Engines(parser.name, parser.version, models)
 
 
 def count_pages(path: Path, mime: str, options: TextOptions) -> int:
     """0 where the file must be read whole."""
-    parser = parser_for(mime)
+    parser = parser_for(mime, options.parser)
     return parser.count_pages(path, mime, options) if isinstance(parser, PageParser) else 0
 
 
 def read_pages(
     path: Path, mime: str, page_range: range | None, options: TextOptions
 ) -> Iterator[Page]:
-    parser = parser_for(mime)
+    parser = parser_for(mime, options.parser)
     if isinstance(parser, PageParser):
         yield from parser.read_pages(path, mime, page_range, options)
     else:

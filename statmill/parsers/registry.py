@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import cache
 from importlib.metadata import entry_points
+from itertools import chain
 
 from statmill.model.errors import Cause, DocumentError, UsageError
 from statmill.parsers.image import ImageParser
@@ -26,8 +27,17 @@ def parsers() -> Iterator[Parser]:
     yield from _plug_ins()
 
 
-def parser_for(mime: str) -> Parser:
+def parser_named(name: str) -> Parser:
     for parser in parsers():
+        if parser.name == name:
+            return parser
+    choices = ", ".join(sorted(parser.name for parser in parsers()))
+    raise UsageError(f"There is no parser named {name}. Choose from: {choices}.")
+
+
+def parser_for(mime: str, preferred: str = "") -> Parser:
+    """The parser named `preferred` where it reads this type, else the first that does."""
+    for parser in chain([parser_named(preferred)] if preferred else [], parsers()):
         if parser.supports(mime):
             return parser
     raise DocumentError(

@@ -11,13 +11,12 @@ from statmill.parsers.ocr.morphology import Boxes
 from statmill.parsers.ocr.phrases import Phrase, find_phrases
 from statmill.parsers.ocr.rapid import recognize
 from statmill.parsers.ocr.rules import erase_rules
+from statmill.parsers.ocr.spelling import SURE
 
 _SAMPLE = (6, 12)
 """So many phrases are read, each up to this length in FIGUREs."""
 _PLAIN = (0.95, 4)
 """With this confidence, and so many characters to a phrase, no other way up is tried."""
-_SURE = 0.9
-"""Only a character read with this confidence speaks for its way up."""
 
 
 class Upright(NamedTuple):
@@ -38,7 +37,7 @@ def stand_upright(scan: Scan) -> Upright:
         confidences = _sample(upright.phrases)
         if len(confidences) >= _PLAIN[1] * _SAMPLE[0] and fmean(confidences) >= _PLAIN[0]:
             return upright
-        tried.append((sum(confidence >= _SURE for confidence in confidences), upright))
+        tried.append((sum(confidence >= SURE for confidence in confidences), upright))
     return max(tried, key=lambda attempt: attempt[0])[1]
 
 

@@ -6,7 +6,7 @@ a small part of what RapidOCR's own detector does.
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from itertools import pairwise
 from statistics import median
@@ -39,6 +39,8 @@ _LEADER = 4
 """So many dots in a row lead the eye, and fewer are a sign."""
 _RAISE = 0.33
 """In the phrase's heights: how far above the baseline a note mark's foot is."""
+_MARK_RISE, _MARK_GAP, _LONGEST_MARK = (0.45, 1.15), 0.7, 3
+"""A mark that forms a line of its own: its rise, its distance from its word, and its blobs."""
 _MARGIN = (0.35, 0.36)
 """In the phrase's heights, across and down: the white that the engines expect around text."""
 
@@ -98,14 +100,25 @@ def find_phrases(scan: Scan, rules: Boxes) -> list[Phrase]:
         for run in _split(line, walls, widest)
         for phrase in _to_phrases(run, scan, labels)
     ]
-    baselines = np.array([phrase.baseline for phrase in phrases if phrase.kind is Kind.TEXT])
-    # A sign stands in a row of text. Elsewhere it is a scratch.
-    return [
-        phrase
-        for phrase in phrases
-        if phrase.kind in (Kind.TEXT, Kind.MARK)
-        or (abs(baselines - phrase.baseline) < _DOT * FIGURE).any()
-    ]
+    return _in_context(phrases)
+
+
+def _in_context(phrases: list[Phrase]) -> list[Phrase]:
+    """Without signs that stand in no row of text, and with the note marks that stand apart."""
+    texts = [phrase for phrase in phrases if phrase.kind is Kind.TEXT]
+    baselines = np.array([phrase.baseline for phrase in texts])
+    ends = np.array([phrase.blobs[-1].x1 for phrase in texts])
+    long = np.array([len(phrase.blobs) > _FEW for phrase in texts], bool)
+    kept = []
+    for phrase in phrases:
+        rise = (baselines - phrase.baseline) / FIGURE
+        if phrase.kind is Kind.TEXT and len(phrase.blobs) <= _LONGEST_MARK:
+            beside = abs(phrase.blobs[0].x0 - ends) < _MARK_GAP * FIGURE
+            raised = (long & beside & (_MARK_RISE[0] < rise) & (rise < _MARK_RISE[1])).any()
+            kept.append(replace(phrase, kind=Kind.MARK) if raised else phrase)
+        elif phrase.kind in (Kind.TEXT, Kind.MARK) or (abs(rise) < _DOT).any():
+            kept.append(phrase)
+    return kept
 
 
 def _mended_blobs(ink: Pixels) -> tuple[Labels, list[Blob]]:

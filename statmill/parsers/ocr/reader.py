@@ -18,7 +18,7 @@ from statmill.parsers.ocr.orientation import stand_upright
 from statmill.parsers.ocr.paper import whiten
 from statmill.parsers.ocr.phrases import Kind
 from statmill.parsers.ocr.scripts import with_other_scripts
-from statmill.parsers.ocr.spelling import Spelled, spell_page
+from statmill.parsers.ocr.spelling import SURE, Spelled, spell_page
 from statmill.tables.grid.turning import turn_page
 from statmill.tables.layout import lay_out_page
 from statmill.tables.skew import tilt
@@ -41,8 +41,6 @@ _BOLD = 1.22
 """Times the body's width of stroke."""
 _LEGIBLE = 0.6
 """The confidence below which a word is dirt, a picture or an unknown script."""
-_SURE = 0.9
-"""The confidence below which a word counts as garbled."""
 _LEAST_QUALITY = 0.5
 """With a smaller share of sure words, a person has to read the page."""
 _LEAST_AGREEMENT, _FEWEST = 0.5, 10
@@ -97,7 +95,7 @@ def _weighed(page: Page, spelled: list[Spelled], options: TextOptions) -> Page:
                 words[index] = replace(words[index], origin=Origin.AGREED)
     # By width, so that a margin full of specks does not outweigh a legible page.
     widths = [max(1, word.x1 - word.x0) for word in spelled]
-    quality = fmean([word.confidence >= _SURE for word in spelled], widths) if spelled else 0.0
+    quality = fmean([word.confidence >= SURE for word in spelled], widths) if spelled else 0.0
     return replace(
         page,
         words=tuple(words[index] for index in sorted({*legible, *in_tables})),

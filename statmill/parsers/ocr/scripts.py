@@ -3,13 +3,11 @@
 from collections.abc import Sequence
 
 from statmill.parsers.ocr.rapid import alphabet
-from statmill.parsers.ocr.spelling import Spelled
+from statmill.parsers.ocr.spelling import SURE, Spelled
 from statmill.parsers.ocr.tesseract import read_cuttings
 
 _FIGURE = 28
 """In pixels: the size of type at which Tesseract reads words best."""
-_CONFIDENCE = 0.9
-"""What Tesseract finds in another script is taken as legible. Its own scale is not RapidOCR's."""
 
 
 def with_other_scripts(words: list[Spelled], languages: Sequence[str]) -> list[Spelled]:
@@ -19,9 +17,9 @@ def with_other_scripts(words: list[Spelled], languages: Sequence[str]) -> list[S
     words = list(words)
     for index, text in zip(lettered, texts, strict=True):
         if any(char.isalpha() and char not in alphabet() for char in text):
-            words[index] = words[index]._replace(text=text, confidence=_CONFIDENCE)
+            words[index] = words[index]._replace(text=text, confidence=SURE)
     return words
 
 
 def _is_figure(word: Spelled) -> bool:
-    return word.confidence >= _CONFIDENCE and not any(map(str.isalpha, word.text))
+    return word.confidence >= SURE and not any(map(str.isalpha, word.text))

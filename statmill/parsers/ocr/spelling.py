@@ -6,18 +6,26 @@ from itertools import accumulate, pairwise
 from statistics import median
 from typing import NamedTuple
 
+from statmill.parsers.ocr.ink import FIGURE
 from statmill.parsers.ocr.phrases import Blob, Kind, Phrase
 from statmill.parsers.ocr.rapid import Char, recognize
 
+SURE = 0.9
+"""The confidence below which a word counts as garbled."""
+_IN_A_ROW = 0.22
+"""In FIGUREs: how far a character's baseline and height differ from those of its row."""
+_WIDEST_SCRAP = 2.0
+"""In FIGUREs."""
 _SPACE = (0.3, 0.5)
 """In the phrase's heights: a gap so much wider than its others parts two letters, or two digits."""
 _NARROWEST_SPACE = 0.15
 """In the phrase's heights: the recognizer also puts spaces where there is no gap."""
 
 _LOOSE_NUMBER = re.compile(
-    r"(?<=\d) ?([.·]) (?=\d)|(?<=\d) ?(,) (?=\d{3}(?!\d))|(?<=\d) ([.,])(?=\d)"
+    r"(?<=\d) ?([.·]) +(?=\d)|(?<=\d) ?(,) (?=\d{3}(?!\d))|(?<=\d) ([.,])(?=\d)"
 )
 """Old type sets a point or a comma in a space as wide as a digit."""
+_NUMBER_WITH_O = re.compile(r"(?=.*\d)[\dO]+([.,][\dO]+)+")
 _RAISED_POINT = re.compile(r"(?<=\d)·(?=\d)")
 _IDEOGRAPH = re.compile("[\u2e80-\U0002ffff]")
 _IDEOGRAPH_SHARE = 0.1
@@ -34,11 +42,34 @@ class Spelled(NamedTuple):
 
 
 def spell_page(phrases: list[Phrase]) -> list[Spelled]:
-    words = [word for phrase in phrases for word in _spell(phrase)]
+    words = _without_margin_dirt([word for phrase in phrases for word in _spell(phrase)])
     text = "".join(word.text for word in words)
     if len(_IDEOGRAPH.findall(text)) > _IDEOGRAPH_SHARE * len(text):
         return words
     return [w._replace(text="", confidence=0) if _IDEOGRAPH.search(w.text) else w for w in words]
+
+
+def _without_margin_dirt(words: list[Spelled]) -> list[Spelled]:
+    """Beside the text, the edge of the sheet leaves scraps that would pass for a column."""
+    plain = [word for word in words if len(word.text) > 2 and word.confidence >= SURE]
+    if not plain:
+        return words
+    left, right = min(word.x0 for word in plain), max(word.x1 for word in plain)
+    baselines = {round(word.phrase.baseline) for word in plain}
+
+    def is_print(word: Spelled) -> bool:
+        phrase = word.phrase
+        in_a_row = any(abs(phrase.baseline - level) <= _IN_A_ROW * FIGURE for level in baselines)
+        return in_a_row and abs(phrase.height - FIGURE) <= _IN_A_ROW * FIGURE
+
+    return [
+        word
+        for word in words
+        if (word.x1 > left and word.x0 < right)
+        or word.phrase.kind is Kind.MARK
+        or word.x1 - word.x0 > _WIDEST_SCRAP * FIGURE
+        or is_print(word)
+    ]
 
 
 def _spell(phrase: Phrase) -> list[Spelled]:
@@ -54,6 +85,8 @@ def _spell(phrase: Phrase) -> list[Spelled]:
     words = []
     for group, gap in _groups(chars, phrase):
         text = _RAISED_POINT.sub(".", "".join(char.text for char in group))
+        if _NUMBER_WITH_O.fullmatch(text):
+            text = text.replace("O", "0")
         confidence = sum(char.confidence for char in group) / len(group)
         words.append(Spelled(text, start, gap[0] if gap else end, confidence, phrase))
         start = gap[1] if gap else end

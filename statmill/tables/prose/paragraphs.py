@@ -39,6 +39,8 @@ class Line(NamedTuple):
 
 
 Paragraph = list[Line]
+_Row = list[tuple[Box, Word]]
+"""Words at one height, from left to right, each with its upright box."""
 
 
 def upright(box: Box, angle: int) -> Box:
@@ -55,7 +57,14 @@ def upright(box: Box, angle: int) -> Box:
 
 def words_to_paragraphs(words: list[Word], angle: int) -> list[Paragraph]:
     """The words all read at `angle`, and the lines' boxes are in its upright frame."""
-    lines = [_to_line(run) for row in _rows(words, angle) for run in _split_at_gutters(row)]
+    rows = list(_rows(words, angle))
+    lines = [
+        _to_line(run)
+        for index, row in enumerate(rows)
+        for run in _split_at_gutters(
+            row, rows[max(0, index - 1) : index] + rows[index + 1 : index + 2]
+        )
+    ]
     leading = _usual_leading(lines)
     paragraphs: list[Paragraph] = []
     open_: list[Paragraph] = []
@@ -98,12 +107,12 @@ def opens_item(line: Line) -> bool:
     return len(line.words) > 1 and BULLET.fullmatch(line.words[0].text) is not None
 
 
-def _rows(words: list[Word], angle: int) -> Iterator[list[tuple[Box, Word]]]:
+def _rows(words: list[Word], angle: int) -> Iterator[_Row]:
     placed = []
     for word in words:
         box = upright(word.box, angle)
         placed.append((box.centre[1] + word.raised * _MARK_RISE * word.size, box, word))
-    row: list[tuple[Box, Word]] = []
+    row: _Row = []
     level = 0.0
     for middle, box, word in sorted(placed, key=lambda entry: entry[0]):
         if row and middle - level > _SAME_LINE * word.size:
@@ -116,7 +125,7 @@ def _rows(words: list[Word], angle: int) -> Iterator[list[tuple[Box, Word]]]:
         yield sorted(row, key=lambda entry: entry[0].x0)
 
 
-def _split_at_gutters(row: list[tuple[Box, Word]]) -> Iterator[list[tuple[Box, Word]]]:
+def _split_at_gutters(row: _Row, neighbours: list[_Row]) -> Iterator[_Row]:
     gaps = [(b.x0 - a.x1) / max(v.size, w.size) for (a, v), (b, w) in pairwise(row)]
     narrowest, widest = _GUTTER
     start = 0
@@ -124,7 +133,7 @@ def _split_at_gutters(row: list[tuple[Box, Word]]) -> Iterator[list[tuple[Box, W
         if gap < narrowest:
             continue
         space = min(gaps[max(0, index - 1) : index] + gaps[index + 1 : index + 2], default=1.0)
-        if gap < widest and gap < _UNEVEN * space:
+        if gap < widest and (gap < _UNEVEN * space or _is_bridged(row, index, neighbours)):
             continue
         lead = " ".join(word.text for _, word in row[start : index + 1])
         if gap < _TAB and index - start < 2 and (BULLET.fullmatch(lead) or opens_caption(lead)):
@@ -134,7 +143,19 @@ def _split_at_gutters(row: list[tuple[Box, Word]]) -> Iterator[list[tuple[Box, W
     yield row[start:]
 
 
-def _to_line(run: list[tuple[Box, Word]]) -> Line:
+def _is_bridged(row: _Row, index: int, neighbours: list[_Row]) -> bool:
+    """Whether the lines above and below run across the gap after a word, as over a double space."""
+    left, right = row[index][0], row[index + 1][0]
+    reach = (1 + _LEADING[1]) * left.height
+    near = [other for other in neighbours if abs(other[0][0].y0 - left.y0) <= reach]
+    inset = (right.x0 - left.x1) / 4
+    return bool(near) and all(
+        any(box.x0 < right.x0 - inset and left.x1 + inset < box.x1 for box, _ in other)
+        for other in near
+    )
+
+
+def _to_line(run: _Row) -> Line:
     words = [word for _, word in run]
     text = "".join(w.text.translate(_SUPERSCRIPTS) if w.raised else f" {w.text}" for w in words)
     size = median(word.size for word in words)
