@@ -8,7 +8,7 @@ from typing import NamedTuple
 from statmill.lexicon.folding import fold
 
 LETTER = r"[^\W\d_]"
-_GAP = re.compile(r"[ .\-]+")
+_GAP = re.compile(r"[ ._\-]+")
 _EDGE_MARKS = " .,:;*()[]-"
 
 

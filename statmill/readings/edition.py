@@ -8,10 +8,10 @@ from typing import NamedTuple
 from statmill.lexicon import Lexicon
 from statmill.model.layout import Block, BlockKind, PageLayout
 from statmill.model.reading import TableRecord
-from statmill.readings.periods.canonical import when_to_period
+from statmill.readings.periods.canonical import published_to_when, when_to_period
 from statmill.readings.periods.habits import Habits
 from statmill.readings.periods.mentions import find_mentions, main_mention
-from statmill.readings.periods.when import NEVER, When
+from statmill.readings.periods.when import NEVER, When, date_to_when
 from statmill.readings.titles import read_title
 
 _FRONT_PAGES = 3
@@ -43,6 +43,25 @@ class Imprint(NamedTuple):
     subject: When
     """The period that its title names."""
 
+    def reports_on(self, issued: When) -> When:
+        """The period of a table that has none: March, in `March 2021, published 14 April`."""
+        if self.subject.year and self.subject.within_year:
+            return self.subject
+        return self.issued or issued or self.subject
+
+
+class EditionDate(NamedTuple):
+    when: When
+    basis: str
+
+    @property
+    def day(self) -> date | None:
+        """The first day of a month or year that names the edition, the last of one in its data."""
+        period = when_to_period(self.when, fiscal_start=1)
+        if not period:
+            return None
+        return period.end if self.basis == "latest period" else period.start
+
 
 def read_imprint(layouts: Sequence[PageLayout], habits: Habits, lexicon: Lexicon) -> Imprint:
     front = [layout.blocks for layout in layouts[:_FRONT_PAGES]]
@@ -66,31 +85,29 @@ def file_name_to_when(name: str, habits: Habits, lexicon: Lexicon) -> When:
     return main.when if main else NEVER
 
 
-def choose_date(imprint: Imprint, named: When) -> tuple[When, str]:
-    """The printed date, else that of the file's name, which may also add a day to a month."""
-    printed = imprint.issued
-    if printed:
+def choose_date(inventory: date | None, imprint: Imprint, named: When) -> EditionDate:
+    """The first of the three that is known. A file's name may add the day to a printed month."""
+    if inventory:
+        return EditionDate(date_to_when(inventory), "inventory")
+    if printed := imprint.issued:
         adds_day = printed.frequency == "M" and named.day and not printed.clashes(named)
-        return (named if adds_day else printed), "printed"
-    return named, "file name" if named else ""
+        return EditionDate(named if adds_day else printed, "printed")
+    return EditionDate(named, "file name" if named else "")
 
 
-def when_to_date(when: When) -> date | None:
-    """A month or a year stands for its first day."""
-    period = when_to_period(when, fiscal_start=1)
-    return period.start if period else None
-
-
-def latest_period_end(tables: Iterable[TableRecord]) -> date | None:
-    """Of the figures that are no forecast."""
+def date_by_figures(known: EditionDate, tables: Iterable[TableRecord]) -> EditionDate:
+    """Where nothing dates an edition, or only a year that its other editions may share."""
+    if known.when.within_year:
+        return known
     periods = {
-        reading.period
+        reading.period.text
         for table in tables
         for reading in table.readings
         if reading.period and reading.obs_status != "F" and reading.value is not None
     }
-    ends = (p.end or date(int(p.text.removeprefix("FY")[:4]), 12, 31) for p in periods)
-    return max(ends, default=None)
+    latest = max(map(published_to_when, periods), key=lambda when: when.rank, default=NEVER)
+    is_better = latest and known.when.year in (0, latest.year)
+    return EditionDate(latest, "latest period") if is_better else known
 
 
 def _page_title(blocks: Sequence[Block], habits: Habits, lexicon: Lexicon) -> str:

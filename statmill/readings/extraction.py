@@ -18,7 +18,6 @@ from statmill.readings.frame import table_to_frame
 from statmill.readings.legend import general_signs, notes_to_legend, settings_to_legend
 from statmill.readings.periods.dating import Surroundings
 from statmill.readings.periods.habits import Habits, settle_day_order
-from statmill.readings.periods.when import date_to_when
 from statmill.readings.table import Setting, read_frame
 from statmill.readings.titles import Title
 
@@ -42,36 +41,26 @@ def read_document(
     habits = settle_day_order(chain(prose, titles), Habits(customs.day_first), lexicon)
 
     imprint = edition.read_imprint(layouts, habits, lexicon)
-    issued, basis = edition.choose_date(
-        imprint, edition.file_name_to_when(file_name, habits, lexicon)
-    )
-    if edition_date:
-        issued, basis = date_to_when(edition_date), "inventory"
-    subject = imprint.subject
-    covered = (
-        subject if subject.year and subject.within_year else imprint.issued or issued or subject
-    )
+    named = edition.file_name_to_when(file_name, habits, lexicon)
+    dated = edition.choose_date(edition_date, imprint, named)
     around = Surroundings(
-        edition=covered, issued=issued, fiscal_start=options.fiscal_year_start or 0
+        edition=imprint.reports_on(dated.when),
+        issued=dated.when,
+        fiscal_start=options.fiscal_year_start or 0,
     )
 
     notes = chain((note for placed in tables for note in placed.table.notes), prose)
     legend = general_signs(notes_to_legend(notes, lexicon))
     legend |= settings_to_legend(options.legend, lexicon)
-    setting = Setting(lexicon, customs, replace(habits, edition_year=issued.year), legend, around)
+    habits = replace(habits, edition_year=dated.when.year)
+    setting = Setting(lexicon, customs, habits, legend, around)
     records = _read_tables(tables, setting)
 
-    day = edition.when_to_date(issued)
-    # A year alone would give all of that year's editions one date.
-    latest = None if issued.within_year else edition.latest_period_end(records)
-    if latest and (not day or latest.year == day.year):
-        day, basis = latest, "latest period"
-        if not covered.year and any(
-            r.period is None for record in records for r in record.readings
-        ):
-            around = around._replace(edition=date_to_when(latest))
-            records = _read_tables(tables, setting._replace(around=around))
-    return Extraction(records, imprint.title, day, basis)
+    dated = edition.date_by_figures(dated, records)
+    if not around.edition.year and any(r.period is None for t in records for r in t.readings):
+        around = around._replace(edition=dated.when)
+        records = _read_tables(tables, setting._replace(around=around)) if dated.when else records
+    return Extraction(records, imprint.title, dated.day, dated.basis)
 
 
 def _table_texts(layouts: Sequence[PageLayout]) -> Iterator[str]:

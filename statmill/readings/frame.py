@@ -12,6 +12,8 @@ from statmill.readings.periods.tokens import YEARS
 from statmill.readings.units import Unit, is_only_a_unit, text_to_unit
 
 _BROKEN_WORD = re.compile(r"(?<=[^\W\d_])[-\u00ad]\s+(?=[^\W\d_])")
+_CODE = re.compile(r"(?!\d{4}$)[A-Z]?[\d.]+")
+_COUNT = re.compile(r"\(?\d\d?\)?")
 _DITTO = {'"', "”", "„", "〃", "''", ",,", "»"}
 _MOST_PARTS = {"Q": 4, "M": 12, "W": 53}
 
@@ -46,13 +48,14 @@ class Frame(NamedTuple):
 
 
 def table_to_frame(table: Table, lexicon: Lexicon) -> Frame:
-    header = list(table.carried_header)
+    heads = list(table.carried_header)
     body: dict[int, list[Entry]] = defaultdict(list)
     for cell in table.cells:
         if cell.row < table.header_rows:
-            header.append(cell)
+            heads.append(cell)
         else:
             body[cell.row].append((cell, _cell_to_printed(cell, lexicon)))
+    header = _without_column_numbers(heads)
     columns = _entries_by_column(body.values())
     paths = {col: _header_path(header, col, lexicon) for col in {*columns, *range(table.stub_cols)}}
     numeric = {col for col in columns if col >= table.stub_cols and _holds_numbers(columns[col])}
@@ -108,7 +111,20 @@ def _labels_rows(path: Path, entries: Sequence[Entry], lexicon: Lexicon) -> bool
         ) and any(printed.kind is not Kind.SIGN for _, printed in entries)
     if lexicon["unit_lead"].is_all_of(heading):
         return all(printed.kind is not Kind.NUMBER for _, printed in entries)
-    return lexicon["identifier"].is_all_of(heading)
+    return lexicon["identifier"].is_all_of(heading) or lexicon["exponent"].is_all_of(heading)
+
+
+def _without_column_numbers(header: Sequence[Cell]) -> Sequence[Cell]:
+    """A last header row `1 2 3` under heads that each have one column says nothing."""
+    last = max((cell.row for cell in header), default=0)
+    numbers = {
+        c.col: int(c.text.strip("()")) for c in header if c.row == last and _COUNT.fullmatch(c.text)
+    }
+    counts_up = len(numbers) > 2 and len({number - col for col, number in numbers.items()}) == 1
+    above = [cell for cell in header if cell.row < last]
+    is_named = {cell.col for cell in above if cell.col_span == 1} >= set(numbers)
+    has_variety = len({cell.text for cell in above if cell.col in numbers}) > 1
+    return above if counts_up and is_named and has_variety else header
 
 
 def _header_path(header: Sequence[Cell], col: int, lexicon: Lexicon) -> Path:
@@ -149,7 +165,8 @@ def _body_to_rows(
         above = handed.get(parents[index] if index < len(parents) else None, ())
         stub = _next_stub(stub, labels, headings, lexicon)
         if _is_data(others, numeric):
-            path = (*above, *(level for level in stub[:-1] if level not in above), *stub[-1:])
+            levels = (*above, *(level for level in stub[:-1] if level not in above), *stub[-1:])
+            path = tuple(sorted(levels, key=lambda level: level.col))
             handed[index] = tuple(
                 level for level in path if not labels or level.col <= labels[0].col
             )
@@ -197,6 +214,8 @@ def _next_stub(
         return previous
     by_col = {level.col: level for level in previous}
     stub = [level for level in previous if level.col < labels[0].col]
+    if stub and lexicon["total"].is_all_of(labels[0].text):
+        stub = [level for level in stub if not _CODE.fullmatch(level.text)]
     for cell in labels:
         is_ditto = cell.text in _DITTO and cell.col in by_col
         stub.append(

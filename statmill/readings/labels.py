@@ -52,8 +52,14 @@ def describe_lines(
     for path, (timing, rest, whole, marks), doubt in zip(paths, dated, doubts, strict=True):
         status, notes = explain(marks, legend)
         unit = innermost_unit(units[text] for text in rest)
+        unit = unit._replace(mult=_exponent(path, lexicon) or unit.mult)
         is_ratio = not ratios.isdisjoint(rest[-2:])
         sense = Sense(timing, unit, is_ratio, status or timing.status, notes, doubt)
         label = join(level.text for level in path)
         lines.append(Line(label, join(rest), join(whole), sense))
     return lines
+
+
+def _exponent(path: Path, lexicon: Lexicon) -> int:
+    digits = (level for level in path if len(level.text) <= 2 and level.text.isdecimal())
+    return next((int(d.text) for d in digits if lexicon["exponent"].is_all_of(d.heading)), 0)

@@ -36,7 +36,8 @@ _ENTRY = re.compile(
 _NEXT_ENTRY = re.compile(
     rf"""
       \n | \s+(?=\S{{1,4}}\s=\s) | \s+(?=(?:\d\d?/|\.\.\.?|\*+)\s[A-Z])
-    | (?<=[\w)][;.])\s+(?=(?:{_UNMISTAKABLE}|[b-df-hp-x]\s|\d\s[A-Z])\s*[\w=]) | (?<=,)\s+(?=\S{{1,4}}=)
+    | (?<=[\w)][;.])\s+(?=(?:{_UNMISTAKABLE}|[b-df-hp-x]\s|\d\s[A-Z])\s*[\w=])
+    | (?<=,)\s+(?=\S{{1,4}}=)
     """,
     re.VERBOSE,
 )

@@ -1,6 +1,7 @@
 """Note marks that are printed on the line, in a label or a title."""
 
 import re
+from functools import lru_cache
 
 from statmill.lexicon import fold
 
@@ -9,7 +10,7 @@ SYMBOLS = r"\*{1,4}|[†‡§¶]{1,2}|[⁰¹²³⁴-⁹ᵃ-ᵛ]+⁾?"
 _MARK = re.compile(
     rf"""
       \*+ | (?<!m)(?:{SYMBOLS})                        # but not the ² of km²
-    | (?<![\w/.])(?:\d\d?|[a-z])/(?=\s|$|[),])         # 2/
+    | (?<![\w/.])(?:\d\d?|[a-z])/(?=\s|$|[),:])       # 2/
     | (?<=\S)\s?(?:\((?:\d\d?|[a-z]|\*+)\)|\[(?:note\s)?\w\w?\])(?=\s*(?:$|[(\[]))    # (2) [note 2]
     | (?<=[^\W\d]{{2}})\s?\d\)$                        # 2)
     """,
@@ -18,14 +19,12 @@ _MARK = re.compile(
 _LOWERED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹ᵃᵇᶜᵈᵉᵖ⁾", "0123456789abcdep)")
 
 
+@lru_cache(maxsize=50_000)
 def split_marks(text: str) -> tuple[str, tuple[str, ...]]:
     """`Exports 2/` is `Exports` with the mark `2`."""
     marks = tuple(map(plain_mark, _MARK.findall(text)))
-    bare = " ".join(_MARK.sub(" ", text).split())
-    opens_brackets = bare.count("(") - bare.count(")") > text.count("(") - text.count(")") >= 0
-    if not marks or not bare or (opens_brackets and "(" in bare):
-        return text, ()
-    return bare, marks
+    bare = re.sub(r" (?=[:,)])", "", " ".join(_MARK.sub(" ", text).split()))
+    return (bare, marks) if marks and bare and bare.count("(") <= bare.count(")") else (text, ())
 
 
 def plain_mark(mark: str) -> str:

@@ -38,7 +38,7 @@ _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff"))
 
 
 def _number_form(groups: str, decimal: str) -> str:
-    western = rf"[1-9]\d{{0,2}}(?:[{groups}]\d{{3}})+"
+    western = rf"[1-9]\d{{0,2}}(?P<gap>[{groups}])\d{{3}}(?:(?P=gap)\d{{3}})*"
     indian = rf"[1-9]\d?(?:[{groups}]\d\d)+[{groups}]\d{{3}}"
     return rf"(?P<whole>\d*|{western}|{indian})(?:[{decimal}](?P<decimals>\d+(?: \d+)*))?"
 

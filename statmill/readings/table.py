@@ -17,7 +17,7 @@ from statmill.readings.numbers import Kind, Printed
 from statmill.readings.periods.axis import date_paths
 from statmill.readings.periods.dating import Dating, Surroundings, TableDates
 from statmill.readings.periods.habits import Habits
-from statmill.readings.units import NO_UNIT, RELATIVE, Unit, innermost_unit
+from statmill.readings.units import NO_UNIT, RELATIVE, Unit, innermost_unit, is_currency
 from statmill.readings.values import Brackets, Value, read_brackets, read_number, read_other
 
 _WEAK_IN_BRACKETS = {"de"}
@@ -120,7 +120,7 @@ class _TableReader:
             return Brackets.WEAK
         words = " ".join((setting.title, self._columns[col].label, *(p.text for p in row.path)))
         units = (printed.unit, self._symbols[col], setting.unit)
-        is_money = any(unit.name.isupper() or unit.name == "$" for unit in units)
+        is_money = any(is_currency(unit.name) for unit in units)
         is_signed = any(setting.lexicon[kind].occurs_in(words) for kind in ("change", "balance"))
         return Brackets.NEGATIVE if is_money or is_signed else Brackets.UNEXPLAINED
 

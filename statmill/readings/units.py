@@ -3,7 +3,7 @@
 A text becomes one letter for each word, so that the ways to state a unit are plain patterns:
 
     s  `million`     k  `1,000` or `'000`     m  the `m` of `£m`     n  any other number
-    y  a symbol or code: `%`, `$`, `EUR`      u  any other unit      x  any other word
+    r  `%` or `index`     y  a currency       u  any other unit      x  any other word
     i  `in`          c  `of`                  p  `per`               b  `and over`
 """
 
@@ -23,17 +23,17 @@ _THOUSAND = r"(?<![\d.,])(?:1[ .,']?|')?000(?:[ .,']?000)?(?:'?s)?(?!\d|[.,]\d|\
 _SHORT_SCALES = {"k": "3", "m": "6", "b": "9"}
 _STATEMENT = re.compile(
     r"""
-    (?:^|(?<=i))                                     # At the start, or after `in`:
-    (?: s+c*[uy]*s* | [uy]+[ic]*[sk]+[uy]* | ym      #   million euros, EUR million, £m
-      | (?:kc*[uy]*|my)(?![cx]*[bnk])                #   1,000 tonnes, but not 1,000 or more
-      | y+ | u+(?=$|[pc])                            #   % change, number of cases
+    (?:^|(?<=i))                                        # At the start, or after `in`:
+    (?: s+c*[uy]*s* | [uy]+[ic]*[sk]+[uy]* | ym         #   million euros, EUR million, £m
+      | (?:kc*+[uy]*+|my)(?![cx]*[bnk])                 #   1,000 tonnes, but not 1,000 or more
+      | r+ | [uy]+(?=$|[pc])                            #   % change, number of cases
     )
-    | (?<![nkpb])(?<![nk][su])                       # Or at the end, where no number counts it:
-    (?: s+c*[uy]* | y[skm]? | (?<=x)ku+) (?=$|p|cx)  #   Exports US$ million
+    | (?<![nkpb])(?<![nk][su])                          # Or at the end, where no number counts it:
+    (?: s+c*[uy]* | y[skm]? | r | (?<=x)ku+) (?=$|p|cx) #   Exports US$ million
     """,
     re.VERBOSE,
 )
-_ONLY_A_UNIT = re.compile(r"i*(?:[skmuy][skmuyic]*(?:p.*)?|[sk]c*[nux]{1,3})")
+_ONLY_A_UNIT = re.compile(r"i*(?:[skmuyr][skmuyric]*(?:p.*)?|[sk]c*[nux]{1,3})")
 _RATE = re.compile(r"p(?:k|n?s|n(?=[xu]))[xu]{0,2}")
 
 
@@ -50,7 +50,7 @@ class Unit(NamedTuple):
         """This unit, completed by that of the header, section or table around it."""
         if not self:
             return outer
-        if self.name in RELATIVE or outer.name in RELATIVE or "per " in self.name:
+        if self.doubt or self.name in RELATIVE or outer.name in RELATIVE or "per " in self.name:
             return self
         if self.mult:
             return self._replace(name=self.name or outer.name)
@@ -80,16 +80,22 @@ def text_to_unit(text: str, lexicon: Lexicon) -> Unit:
     scales = {unit.mult for unit in units if unit.mult}
     if len(scales) > 1:
         return Unit(doubt="its table names several scales, and its labels name none")
-    names = {unit.name for unit in units if unit.mult} - {""} or {u.name for u in units} - {""}
+    scaled = next((unit.name for unit in units if unit.mult and unit.name), "")
+    names = {unit.name for unit in units if unit.name}
     if len(names) > 1:
         names -= {"number", "index"}
-    return Unit(names.pop() if len(names) == 1 else "", max(scales, default=0))
+    return Unit(scaled or (names.pop() if len(names) == 1 else ""), max(scales, default=0))
 
 
 def is_only_a_unit(text: str, lexicon: Lexicon) -> bool:
     """As `(Million metric tons)` and `in %` are, and `Exports in %` is not."""
     shape = _shape(_text_to_words(text, lexicon))
     return bool(_ONLY_A_UNIT.fullmatch(shape) and text_to_unit(text, lexicon))
+
+
+def is_currency(name: str) -> bool:
+    """An ISO code, or a word or sign that several currencies share."""
+    return (len(name) >= 3 and name.isupper()) or name in ("$", "¥", "rupees", "pesos", "francs")
 
 
 def innermost_unit(units: Iterable[Unit]) -> Unit:
@@ -107,7 +113,7 @@ def affix_to_unit(affix: str, lexicon: Lexicon) -> Unit | None:
         return NO_UNIT
     words = _text_to_words(affix, lexicon)
     covered = sum(word.end - word.start for word in words) >= len(re.sub("[ .]", "", affix))
-    is_unit = covered and re.fullmatch(r"[uy]s?|s[uy]?|y?s?y|ym|my", _shape(words))
+    is_unit = covered and re.fullmatch(r"r|[uy]s?|s[uy]?|y?s?y|ym|my", _shape(words))
     return _words_to_unit(words) if is_unit else None
 
 
@@ -133,7 +139,7 @@ def _clause_to_units(clause: str, lexicon: Lexicon) -> Iterator[Unit]:
 
 
 def _words_to_unit(words: Sequence[_Word]) -> Unit:
-    names = [word.meaning for word in words if word.letter in "uy"]
+    names = [word.meaning for word in words if word.letter in "ruy"]
     name = max(names, key=lambda name: name != "number", default="")
     return Unit(name, sum(int(word.meaning) for word in words if word.letter in "skm"))
 
@@ -166,8 +172,8 @@ def _scanner(lexicon: Lexicon) -> tuple[re.Pattern[str], Terms]:
     meanings = {p: letter for kind, letter in letters.items() for p in lexicon[kind].phrases}
     meanings |= {phrase: f"s{power}" for phrase, power in lexicon["scale"].phrases.items()}
     for phrase, name in lexicon["unit"].phrases.items():
-        is_symbol = name in RELATIVE or name.isupper() or name in ("$", "¥", "rupees")
-        meanings[phrase] = ("y" if is_symbol else "u") + name
+        letter = "r" if name in RELATIVE else "y" if is_currency(name) else "u"
+        meanings[phrase] = letter + name
     terms = Terms(meanings)
     pattern = (
         rf"(?P<k>{_THOUSAND})|(?P<phrase>{terms.regex})|(?P<m>[kmb](?!{LETTER}))"

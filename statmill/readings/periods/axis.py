@@ -70,7 +70,7 @@ def date_paths(
     years_across: bool = False,
 ) -> list[Dated]:
     levels = {level for path in paths for level in path}
-    texts = list({level.text for level in levels})
+    texts = list({split_marks(level.text)[0] for level in levels})
     habits = labels_to_habits(texts, habits, lexicon)
     romans = roman_frequency(texts, years_across, lexicon)
     read = {level: _read_level(level, habits, romans, lexicon) for level in levels}
@@ -117,11 +117,11 @@ def _false_periods(
     dated = {label: label.mention for label in labels if label.mention}
     if not dated:
         return set()
-    shapes = [text_to_tokens(label.text, lexicon).shape for label in labels - set(dated)]
+    shapes = [text_to_tokens(label.text, lexicon).shape for label in labels]
     has_sizes = sum(bool(_SIZE.fullmatch(shape)) for shape in shapes) > 1
     # Q5 makes quintiles of Q1 to Q4, and M1 to M3 alone are measures of money.
     months = {m.when.month for label, m in dated.items() if re.fullmatch(r"[Mm]\d", label.text)}
-    has_codes = "Qn" in shapes or 0 < max(months, default=0) <= 4
+    has_codes = any(label.text == "Q5" for label in labels) or 0 < max(months, default=0) <= 4
     share = sum(any(label.mention for label in path) for path in paths) / len(paths)
     is_list = not are_rows or share >= _MOST_ROWS
     plain = [m for label, m in dated.items() if not label.rest or label.is_status]

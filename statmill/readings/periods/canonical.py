@@ -16,21 +16,23 @@ _FORMS = re.compile(
 
 def period_from_text(text: str) -> Period:
     """Raises ValueError unless `text` is a real period in one of the published forms."""
-    match = _FORMS.fullmatch(text)
-    parts = {name: int(part) for name, part in match.groupdict().items() if part} if match else {}
-    if "fiscal" in parts:
-        when = When(parts["fiscal"], kind=YearKind.FISCAL)
-    elif "split" in parts:
-        when = When(parts["year"] + 1, kind=YearKind.SPLIT)
-    else:
-        when = replace(NEVER, **parts)
-    period = when_to_period(when)
+    period = when_to_period(published_to_when(text))
     if period is None or period.text != text:
         raise ValueError(
             f"{text!r} is not a period. Write one like 2021, 2021-S1, 2021-Q1, 2021-03, "
             "2021-W07, 2021-03-15, 2020/21 or FY2021."
         )
     return period
+
+
+def published_to_when(text: str) -> When:
+    match = _FORMS.fullmatch(text)
+    parts = {name: int(part) for name, part in match.groupdict().items() if part} if match else {}
+    if "fiscal" in parts:
+        return When(parts["fiscal"], kind=YearKind.FISCAL)
+    if "split" in parts:
+        return When(parts["year"] + 1, kind=YearKind.SPLIT)
+    return replace(NEVER, **parts)
 
 
 def when_to_period(when: When, fiscal_start: int = 0) -> Period | None:

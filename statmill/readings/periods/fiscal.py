@@ -16,10 +16,28 @@ def span_to_year(timing: Timing) -> tuple[Timing, int] | None:
     return timing.at(When(when.year, kind=kind)), since.month
 
 
+def names_fiscal_year(timing: Timing, own: Timing, title: Timing) -> bool:
+    """The 2021 of `FYTD 2021` is a fiscal year, but not that of `FYTD October 2021`.
+
+    `own` is what the labels say, and `timing` the same as their title completes it.
+    """
+    if not timing.when.is_calendar:
+        return True
+    has_dated_month = title.when.year or (
+        own.when.within_year and (own.since.year or not own.since)
+    )
+    return timing.measure == FISCAL_YEAR_TO_DATE and bool(own.when.year) and not has_dated_month
+
+
 def printed_start(timing: Timing) -> int:
-    """The first month of the year that `FYTD (July to March)` speaks of."""
-    is_fiscal = timing.measure == FISCAL_YEAR_TO_DATE or not timing.when.is_calendar
-    return timing.since.month if is_fiscal and timing.is_span and not timing.when.day else 0
+    """The first month of the year that `2020-21 (April to October)` speaks of."""
+    is_whole_run = timing.is_span and timing.when.frequency == "M"
+    return timing.since.month if is_whole_run and timing.measure in ("", FISCAL_YEAR_TO_DATE) else 0
+
+
+def implied_start(latest: When, today: When) -> int:
+    """A start that puts the month `today` in the fiscal year `latest`, as its table does."""
+    return {0: 1, 1: today.month}.get(latest.year - today.year, 0) if today.month else 0
 
 
 def fiscal_to_calendar(when: When, start: int) -> When:

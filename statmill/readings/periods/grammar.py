@@ -105,7 +105,7 @@ def _numeric_date(found: _Found, habits: Habits) -> Atom | None:
     # Points are written only by those who put the day first.
     day_first = True if "point" in found else habits.day_first
     is_like_a_code = "point" in found and "year" in found and found["year"].length == 2
-    if (not year and "year" in found) or (is_like_a_code and found["b"].length == 1):
+    if (not year and "year" in found) or (is_like_a_code and (found["b"].length == 1 or b > 12)):
         return None
     day, month = (a, b) if a > 12 or (b <= 12 and day_first is not False) else (b, a)
     when = _stored_day(year, month, day, habits)

@@ -16,7 +16,7 @@ from statmill.readings.periods.when import NEVER, When
 
 # Patterns over token classes, for what stands between, before and after the parts of a date.
 _JOINS = re.compile(r"[-~.;,/:'()&ctvfAh]{0,4}")
-_LEAD = re.compile(r"(?:[ctfAhWDE'][:;,]?)*$")
+_LEAD = re.compile(r"(?:[ctAhWDE'][:;,]?)*$")
 _TAIL = re.compile(r";?(?:,?t?h|A;?(?!x))*")
 _AS_BASE = re.compile(r"b[:;(c=]*$")
 _BASE_AHEAD = re.compile(r"(?<=[(,])[^(,x]{1,7}=|(?<![-MnoQ;])Y[p=]")
@@ -53,7 +53,7 @@ def introduces_base(text: str, lexicon: Lexicon) -> bool:
 
 def main_mention(mentions: Iterable[Mention]) -> Mention | None:
     """The latest one, completed by what the others add to it."""
-    ranked = sorted(mentions, key=lambda m: (m.when.year, bool(m.when.within_year), m.when.order))
+    ranked = sorted(mentions, key=lambda mention: mention.when.rank)
     if not ranked:
         return None
     main = ranked.pop()
@@ -105,6 +105,7 @@ def _run_to_mention(run: Sequence[Atom], tokens: Tokens) -> Mention:
     tail = _TAIL.match(tokens.shape, run[-1].last)
     first, stop = lead.start() if lead else len(before), tail.end() if tail else run[-1].last
     when, since, is_span = _resolve(run, tokens.shape)
+    first -= is_span and before[:first].endswith("f")
     if "E" in before[first:] and when.month:
         since = When(when.year and when.year - (when.month < 12), month=when.month % 12 + 1)
         when, is_span = replace(when, day=0), True

@@ -17,7 +17,9 @@ def spans_to_parts(timings: Sequence[Timing]) -> list[Timing]:
     spans = {_months(t) for t in timings if _is_span_of_months(t) and not t.is_change}
     odd = {span for span in spans if not _span_to_part(*span)}
     is_rolling = any((last - first) % 12 == 2 for first, last in odd)
-    has_parts = any(first > 1 for first, _ in spans - odd) or any(t.when.quarter for t in timings)
+    has_parts = any(first > 1 for first, _ in spans - odd) or any(
+        t.when.quarter or t.since.quarter for t in timings
+    )
     has_running_totals = any(first == 1 and last < 12 for first, last in odd)
 
     def convert(timing: Timing) -> Timing:
@@ -114,13 +116,13 @@ def _count_turns(whens: Sequence[When], names: Sequence[object]) -> list[int]:
     steps = [(b > a) - (b < a) for a, b in pairwise(places)]
     leaning = sum((gap > 0) - (gap < 0) or step for gap, step in zip(gaps, steps, strict=True))
     direction = -1 if leaning < 0 else 1
-    turns, seen = [0], {names[0]}
-    for step, name in zip(steps, names[1:], strict=True):
-        if step != -direction:
-            turns.append(turns[-1])
+    turns, first_turns, seen = [0], {places[0]: 0}, {names[0]}
+    for step, place, name in zip(steps, places[1:], names[1:], strict=True):
+        if name not in seen and place in first_turns and step:
+            turns.append(first_turns[place])  # The next series goes through the same periods.
         else:
-            # The months of the next series start again in the year in which the first one's did.
-            turns.append(turns[-1] + direction if name in seen else 0)
+            turns.append(turns[-1] + direction * (step == -direction))
+        first_turns.setdefault(place, turns[-1])
         seen.add(name)
     return turns
 

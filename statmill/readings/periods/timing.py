@@ -39,6 +39,11 @@ class Timing(Struct, frozen=True, gc=False, cache_hash=True):
             self.status or other.status,
         )
 
+    @property
+    def is_running(self) -> bool:
+        """Whether it adds up several periods."""
+        return self.measure not in ("", EARLIER_ROUND)
+
     def at(self, when: When) -> "Timing":
         """The same for one period, with no span or comparison."""
         return replace(self, when=when, since=NEVER, is_span=False)
@@ -74,7 +79,9 @@ def _name_months(timing: Timing) -> str:
     if not since.within_year:
         months = 0
     months = months + (when.year - since.year) * 12 if since.year else months % 12 or 12
-    if timing.is_span and not timing.is_change:
+    # March 2018 to March 2021 is three years of growth, not 37 months of output.
+    is_same_part = since.within_year and since.within_year == when.within_year
+    if timing.is_span and not timing.is_change and not is_same_part:
         months += MONTHS_IN.get(since.frequency, 1)
         is_from_january = when.within_year and months == when.last_month
         return YEAR_TO_DATE if is_from_january else f"{_length(months)} ending"

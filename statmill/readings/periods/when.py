@@ -77,6 +77,11 @@ class When(Struct, frozen=True, gc=False, cache_hash=True):
     def order(self) -> tuple[int, int, int, int]:
         return self.year, self.last_month, self.week, self.day
 
+    @property
+    def rank(self) -> tuple[int, ...]:
+        """Like `order`, but a year comes before its parts, as it may stand for any of them."""
+        return self.year, bool(self.within_year), *self.order
+
     def clashes(self, other: "When") -> bool:
         if not (self and other):
             return False
