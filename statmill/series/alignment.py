@@ -1,24 +1,34 @@
 """Match the rows and columns of two printings of a table."""
 
+import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice, product
-from statistics import median
+from statistics import median, pstdev
 from typing import NamedTuple
 
 from statmill.model.reading import PATH_SEPARATOR
-from statmill.series.agreement import Agreement, Fit, judge_values, shared_values, step_between
+from statmill.series.agreement import (
+    Agreement,
+    Fit,
+    amount,
+    judge_values,
+    shared_values,
+    step_between,
+)
 from statmill.series.by_values import same_kind
 from statmill.series.clusters import Clusters
 from statmill.series.strands import Label
 from statmill.series.threads import Appearance, Thread
 from statmill.series.thresholds import LIMITS
-from statmill.series.wording import Comparison, Likeness, Wording
+from statmill.series.verdicts import LineClues, judge_lines
+from statmill.series.wording import Likeness, Wording
 
 _ITEM_NUMBER = re.compile(r"\(?(\d+(\.\d+)*|[A-Za-z]|[IVXivx]+(?=[.)]))[.)]?\s+(?=[^\W\d]\D{2})")
+_NOTE_MARK = re.compile(r"((?<=[^\W\d]{3})\d| ?\(?\d\d?[)/]| \([a-z]\))$")
 
 
 class Match(NamedTuple):
@@ -134,7 +144,10 @@ class Alignment:
             moved = axis.are_rows and old in old_leaves and old_leaves[old] == new_leaves.get(new)
             if moved and _parents_persist(axis.old[old], axis.new[new], levels):
                 words = words._replace(likeness=Likeness.EXTENDED)
-            sure = _verdict(words, agreement.fit, (old, new) in slots or moved, moved)
+            profiled = not axis.are_rows and _has_a_profile([a for p in crossed for a, _ in p])
+            sure = judge_lines(
+                LineClues(words, agreement.fit, (old, new) in slots, moved, profiled)
+            )
             if sure is not None:
                 yield Match(old, new, words.likeness, agreement, sure)
 
@@ -184,7 +197,21 @@ class Alignment:
     def _threads(self, row: Match, column: Match) -> list[tuple[Thread, Thread]]:
         old = self._old.cells.get((row.old, column.old), ())
         new = self._new.cells.get((row.new, column.new), ())
-        return [(a, b) for a in old for b in new if same_kind(a, b)]
+        pairs = [(a, b) for a in old for b in new]
+        # Where nothing else changes, equal values show that a unit is only written differently.
+        return [p for p in pairs if same_kind(*p)] or [p for p in pairs if self._unit_reworded(*p)]
+
+    def _unit_reworded(self, old: Thread, new: Thread) -> bool:
+        if (old.place.measure, old.place.calendar) != (new.place.measure, new.place.calendar):
+            return False
+        differences = shared_values([(old, new)]).differences
+        return bool(differences) and median(differences) == 0
+
+
+def _has_a_profile(threads: Sequence[Thread]) -> bool:
+    """Whether a column's rows differ so much in size that another could not match them by luck."""
+    sizes = [math.log(size) for thread in threads if (size := amount(thread.points[-1])) > 0]
+    return len(sizes) >= LIMITS.profile_lines and pstdev(sizes) >= LIMITS.profile_spread
 
 
 def _levels(labels: Iterable[str]) -> set[str]:
@@ -194,26 +221,6 @@ def _levels(labels: Iterable[str]) -> set[str]:
 def _parents_persist(old: str, new: str, levels_of_both: set[str]) -> bool:
     """Whether only the indentation has changed, and no heading has come or gone."""
     return old != new and _levels((old, new)) <= levels_of_both
-
-
-def _verdict(words: Comparison, fit: Fit, same_slot: bool, moved: bool) -> bool | None:
-    """True to link two lines, False to offer the link, and None to leave them apart.
-
-    `moved` says that a row has kept its own label under another parent.
-    """
-    if fit is Fit.EQUAL:
-        return True
-    if fit is Fit.CONTRARY or words.likeness is Likeness.OPPOSED:
-        return False if words.likeness is Likeness.SAME else None
-    if words.likeness is Likeness.SAME:
-        return True
-    if words.likeness is Likeness.EXTENDED and words.overlap:
-        return fit >= Fit.PLAUSIBLE or (fit is Fit.UNKNOWN and same_slot)
-    if fit < Fit.PLAUSIBLE or not (same_slot or words.likeness >= Likeness.REWORDED):
-        return None
-    if words.likeness is Likeness.EXTENDED:
-        return same_slot or fit is Fit.REVISED
-    return (fit is Fit.REVISED and same_slot) or (fit is Fit.CLOSE and moved)
 
 
 def _choose(candidates: Iterable[Match]) -> Iterator[Match]:
@@ -247,7 +254,8 @@ def _rank(match: Match) -> tuple[bool, bool, int, int, float]:
 
 
 def _without_numbers(labels: Mapping[Label, str]) -> dict[Label, str]:
-    """The labels without their item numbers, where most have one and what is left is distinct."""
+    """The distinct labels without note marks, and without item numbers if most have one."""
+    labels = {line: _NOTE_MARK.sub("", text) for line, text in labels.items()}
     bare = {
         line: PATH_SEPARATOR.join(_strip_number(level) for level in text.split(PATH_SEPARATOR))
         for line, text in labels.items()

@@ -9,7 +9,8 @@ from statmill.series.alignment import Alignment, Match
 from statmill.series.clusters import Cluster, Clusters
 from statmill.series.threads import Appearance, Panel, Thread, Threads
 from statmill.series.thresholds import LIMITS
-from statmill.series.wording import Likeness, Wording
+from statmill.series.verdicts import TableClues, judge_tables
+from statmill.series.wording import Wording
 
 _JUDGED_CELLS = 200
 """Enough to tell whether two tables are one."""
@@ -107,29 +108,37 @@ class _Walk:
         self, old: Appearance, new: Appearance, agreement: Agreement, cells: int
     ) -> bool | None:
         """True if they are one table, False if they may be, and None if they are not."""
-        fit = agreement.fit
-        if old.panel.lineage == new.panel.lineage or fit is Fit.EQUAL:
+        if old.panel.lineage == new.panel.lineage:
             return True
-        titles = self._wording.compare_titles(old.panel.title, new.panel.title)
-        if fit is Fit.CONTRARY or titles.likeness is Likeness.OPPOSED:
-            return None
-        dates = [self._threads.editions[appearance.edition].date for appearance in (old, new)]
-        alike = titles.likeness >= Likeness.EXTENDED and titles.overlap >= LIMITS.title_overlap
-        if alike and old.panel.title:
-            surged = titles.overlap >= LIMITS.surge_overlap and agreement.distance <= LIMITS.surge
-            return dates[0] != dates[1] and (fit is not Fit.FAR or surged)
-        if fit is Fit.FAR or dates[0] == dates[1]:
-            return None
-        if 2 * cells < min(len(old.panel.threads), len(new.panel.threads)):
-            covered = titles.overlap >= LIMITS.title_overlap
-            return (covered and fit >= Fit.PLAUSIBLE) or None
-        if titles.likeness is Likeness.REWORDED and titles.own_words <= LIMITS.swapped_words:
-            # One word for another is how a table for one place differs from that for the next.
-            established = max(len(thread.editions) for thread in old.panel.threads) > 1
-            return fit is Fit.REVISED or (fit is Fit.CLOSE and established)
-        if titles.overlap >= LIMITS.title_overlap:
-            return fit >= Fit.PLAUSIBLE
-        return cells >= LIMITS.proof_values * 2 if fit >= Fit.CLOSE else None
+        old_date, new_date = (self._threads.editions[side.edition].date for side in (old, new))
+        return judge_tables(
+            TableClues(
+                titles=self._wording.compare_titles(old.panel.title, new.panel.title),
+                both_titled=bool(old.panel.title and new.panel.title),
+                agreement=agreement,
+                cells=cells,
+                fewest_cells=min(len(old.panel.threads), len(new.panel.threads)),
+                same_date=old_date == new_date,
+                takes_over=self._takes_over(old, new),
+                own_headers=old.panel.columns.keys() == new.panel.columns.keys()
+                and self._has_own_headers(old)
+                and self._has_own_headers(new),
+            )
+        )
+
+    def _takes_over(self, old: Appearance, new: Appearance) -> bool:
+        """Whether the old title never comes back, and one of the two is more than a one-off."""
+        before, after = (
+            max(side.panel.threads, key=lambda t: len(t.editions)) for side in (old, new)
+        )
+        lasts = max(len(self._clusters[before].editions), len(after.editions)) > 1
+        return lasts and before.editions[-1] < new.edition
+
+    def _has_own_headers(self, appearance: Appearance) -> bool:
+        """Whether it has several columns, and no other table of its edition has the same."""
+        headers = appearance.panel.columns.keys()
+        panels = self._threads.panels[appearance.edition]
+        return len(headers) > 1 and sum(panel.columns.keys() == headers for panel in panels) == 1
 
 
 def _doubt(row: Match, column: Match, same_table: bool, old: Thread, new: Thread) -> str:

@@ -1,14 +1,17 @@
 """Name series as an analyst would search for them."""
 
+import re
 import textwrap
 from collections import Counter
 from collections.abc import Callable, Sequence
+from itertools import groupby
 
 from statmill.lexicon import fold
 from statmill.model.reading import PATH_SEPARATOR
 from statmill.series.threads import Thread
 from statmill.series.thresholds import LIMITS
 
+_NOT_LATIN = re.compile(r"[\u0370-\u1dff\u2e80-\ud7ff]")
 _FREQUENCIES = {
     "A": "annual",
     "S": "half-yearly",
@@ -42,17 +45,32 @@ def name_series(threads: Sequence[Thread]) -> list[str]:
 
 def _stem(thread: Thread) -> str:
     """What it measures comes first, because a list of one table's series repeats the title."""
-    paths = (label.split(PATH_SEPARATOR) for label in (thread.row, thread.column))
-    row, column = (": ".join(dict.fromkeys(level.strip(" :.") for level in p)) for p in paths)
-    title = textwrap.shorten(
-        thread.title or thread.document_title, LIMITS.name_title_length, placeholder="…"
-    ).strip(" :.,-")
+    title = thread.title or thread.document_title
+    paths = [label.split(PATH_SEPARATOR) for label in (thread.row, thread.column)]
+    if _is_in_two_scripts(title):
+        title, paths = _in_latin(title), [list(map(_in_latin, path)) for path in paths]
+    row, column = (": ".join(level.strip(" :") for level, _ in groupby(path)) for path in paths)
+    title = textwrap.shorten(title, LIMITS.name_title_length, placeholder="…").strip(" :.,-")
     labels = [label for label in dict.fromkeys((row, column)) if label]
     if fold(thread.place.measure) not in fold(" ".join((*labels, title))):
         labels.append(thread.place.measure)
     subject = ", ".join(labels)
     parts = (subject, "" if fold(title) == fold(subject) else title)
     return " – ".join(filter(None, parts)) or "Unlabelled series"
+
+
+def _is_in_two_scripts(title: str) -> bool:
+    """Whether a table says everything twice, once in Latin letters."""
+    words = [word for word in title.split() if any(map(str.isalpha, word))]
+    others = sum(bool(_NOT_LATIN.search(word)) for word in words)
+    return min(others, len(words) - others) >= LIMITS.translated_words
+
+
+def _in_latin(text: str) -> str:
+    """Its longest run of words in Latin letters, if it has one."""
+    runs = groupby(text.split(), key=lambda word: bool(_NOT_LATIN.search(word)))
+    latin = max((" ".join(words) for other, words in runs if not other), key=len, default="")
+    return latin if any(map(str.isalpha, latin)) else text
 
 
 def _frequency(thread: Thread) -> str:

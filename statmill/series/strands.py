@@ -134,8 +134,16 @@ def _clashes(strands: Strands) -> list[list[Reading]]:
             by_period = defaultdict(list)
             for reading in readings:
                 by_period[reading.period].append(reading)
-            clashes += [group for group in by_period.values() if len(group) > 1]
+            repeats = [group for group in by_period.values() if len(group) > 1]
+            if not _is_printed_twice(repeats):
+                clashes += repeats
     return clashes
+
+
+def _is_printed_twice(repeats: list[list[Reading]]) -> bool:
+    values = [{reading.value for reading in group} for group in repeats]
+    all_equal = all(len(group) == 1 for group in values)
+    return all_equal and len(set().union(*values)) >= LIMITS.proof_values
 
 
 def _tell_apart(labels: Mapping[int, str], clashes: Iterable[set[int]]) -> dict[int, str]:

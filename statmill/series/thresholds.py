@@ -25,6 +25,8 @@ class Thresholds(Struct, frozen=True):
     """Different values that must be equal to link two series on their values alone."""
     contrary_proof_values: int = 8
     """The same where labels, units or measures speak against the link."""
+    proof_cells: int = 6
+    """Series that must run on closely to link two tables whose titles have little in common."""
     equal_share: float = 0.6
     """The share of shared values that must be equal; the latest may have been revised."""
     revision: float = 0.2
@@ -33,6 +35,10 @@ class Thresholds(Struct, frozen=True):
     """The log ratio of neighbouring values up to which one series runs on into the other."""
     plausible_step: float = 0.7
     """The log ratio, about double, that is allowed where nothing shows how values move."""
+    profile_lines: int = 8
+    """Rows. A column that runs on closely in so many is the same, whatever it is called."""
+    profile_spread: float = 0.5
+    """The standard deviation of a column's logs from which its rows differ enough to tell."""
     surge: float = 2.3
     """The log ratio, about tenfold, by which a table may grow under much the same title."""
     surge_overlap: float = 0.7
@@ -59,6 +65,8 @@ class Thresholds(Struct, frozen=True):
     """The relative change up to which a value is revised, even to what its neighbour was."""
     displaced_digits: int = 3
     """Significant digits. Shorter values turn up in another row by chance."""
+    translated_words: int = 3
+    """Words. A title with so many in each of two scripts is printed with its translation."""
     name_title_length: int = 90
     """Characters of a title that go into a name."""
 

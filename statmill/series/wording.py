@@ -12,7 +12,8 @@ from statmill.lexicon import Lexicon, fold
 from statmill.model.reading import PATH_SEPARATOR
 from statmill.series.thresholds import LIMITS
 
-_TOKEN = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+\.?|[<>≤≥+%]")
+# The scripts of South Asia write vowels as marks, which are no letters to `re`.
+_TOKEN = re.compile(r"\d+(?:[.,]\d+)*|(?:[^\W\d_]|[\u0900-\u0eff])+\.?|[<>≤≥+%]")
 _CODE = re.compile(r"[A-Z]|[IVX]{2,4}")
 _BASE_OF_INDEX = re.compile(r"=\s*100")
 _CONTRAST_KINDS = ("contrast", "to_date", "cumulative", "change")
@@ -36,7 +37,7 @@ class Words(NamedTuple):
     plain: frozenset[str]
     """An abbreviation keeps its point."""
     marks: frozenset[str]
-    """Numbers, codes such as `B` or `IV`, and signs."""
+    """Numbers, months, codes such as `B` or `IV`, and signs."""
     contrasts: frozenset[str]
     initials: str
     names_a_base: bool
@@ -122,7 +123,8 @@ class Wording:
         plain = {_TOTAL} if lexicon["total"].occurs_in(text) else set()
         for kind in ("total", "scale", "continued", "of_which"):
             text = lexicon[kind].remove_from(text)
-        marks = set()
+        marks = {f"month {term.meaning}" for term in lexicon["month"].find_all(text)}
+        text = lexicon["month"].remove_from(text)
         for token in _TOKEN.findall(text):
             if not token[0].isalpha() or _CODE.fullmatch(token):
                 marks.add(token.replace(",", "."))

@@ -54,6 +54,8 @@ def test_rejected_and_undated_readings_are_in_no_series():
         ("Intensive care units", "ICU"),
         ("Gross domestic product", "GDP"),
         ("Males", "Men"),
+        ("Hotels 2)", "Hotels 3)"),
+        ("Hotels", "Hotels1"),
         ("Goods > Farming", "Primary sector > Farming"),
         ("Промышленность", "Промышленное производство"),
     ],
@@ -75,6 +77,7 @@ def test_a_reworded_row_is_linked_without_shared_periods(old, new):
         ("Wages", "Wages, growth"),
         ("Austria", "Australia"),
         ("Niger", "Nigeria"),
+        ("EU 27", "EU 28"),
         ("2 rooms", "3 rooms"),
     ],
 )
@@ -249,3 +252,52 @@ def test_a_row_is_followed_when_only_its_indentation_changes():
         table("| 2021 \n Other sectors | 930 \n Clubs | 429 \n Hotels | 82"),
     )
     assert groups(linking) == [[80, 82], [417, 429], [900, 930]]
+
+
+def test_a_title_with_another_word_is_followed_once_it_has_taken_over():
+    titles = ["Farms by district", "Farms by district", "Holdings by district"]
+    editions = [snapshot(f"202{n}", {"All": 1 + n / 4}, title) for n, title in enumerate(titles)]
+    assert len(link(*editions).series) == 6
+
+
+def test_tables_for_two_places_that_alternate_stay_apart():
+    places = ["Aldmoor", "Brentwick"] * 2
+    editions = [snapshot(f"202{n}", {"All": 1}, f"Farms in {p}") for n, p in enumerate(places)]
+    assert len(link(*editions).series) == 12
+
+
+def test_a_table_whose_title_tells_the_news_is_followed_by_its_headers():
+    linking = link(
+        snapshot("2020", {"Cases": 1, "Deaths": 0.1}, "A quiet season so far"),
+        snapshot("2021", {"Cases": 3, "Deaths": 0.2}, "Infections have trebled"),
+    )
+    assert len(linking.series) == 12
+
+
+def test_a_renamed_column_is_followed_by_the_profile_of_its_rows():
+    def edition(year, label, growth):
+        rows = [f"Area {n}th | {70 * 2**n} | {round(growth * 9 * 2**n)}" for n in range(9)]
+        return table("\n".join([f"| Cases | {label}", *rows]), period=year)
+
+    assert len(link(edition("2020", "Deaths", 1), edition("2021", "Fatalities", 1.1)).series) == 18
+    assert len(link(edition("2020", "Deaths", 1), edition("2021", "Recovered", 4)).series) == 27
+
+
+def test_a_unit_that_is_only_written_differently_does_not_end_a_series():
+    old = table("| 2019 | 2020 \n Wheat | 410 | 432", unit="tons")
+    assert len(link(old, table("| 2020 | 2021 \n Wheat | 432 | 451", unit="tonnes")).series) == 1
+    assert len(link(old, table("| 2020 | 2021 \n Wheat | 392 | 409", unit="tonnes")).series) == 2
+
+
+def test_a_row_that_is_printed_twice_is_one_series():
+    row = "World | 4172 | 4291 | 4388"
+    assert (
+        len(link(table(f"| 2019 | 2020 | 2021 \n {row} \n Asia | 1 | 2 | 3 \n {row}")).series) == 2
+    )
+
+
+def test_a_table_in_two_scripts_is_named_in_latin_letters():
+    title = "Сбор урожая по культурам Harvest of field crops"
+    (series,) = link(table("| 2020 \n Зерно Grain > Овёс Oats | 4", title)).series
+    assert series.name == "Grain: Oats – Harvest of field crops"
+    assert series.row_label == "Зерно Grain > Овёс Oats"
