@@ -53,6 +53,11 @@ class Table(Struct, frozen=True, gc=False, omit_defaults=True):
     notes: tuple[str, ...] = ()
     carried_header: tuple[Cell, ...] = ()
     """The header of the table that this one continues, where it is not printed again."""
+    carried_labels: tuple[tuple[str, ...], ...] = ()
+    """For each row without a parent, the labels that an earlier page leaves open above it.
+
+    They are outermost first, and come before the row's own path. Empty if no row has any.
+    """
 
 
 class BlockKind(StrEnum):

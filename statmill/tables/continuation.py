@@ -6,15 +6,19 @@ from msgspec.structs import replace
 
 from statmill.lexicon import load_lexicon
 from statmill.model.layout import BlockKind, Cell, PageLayout, Table
+from statmill.tables.open_labels import OpenLabels
 from statmill.tables.wording import is_bare_caption, opens_caption
 
+_PUNCTUATION = " ()[].,:-–—"
 _PANEL_GAP = 4
 """In heights of a cell. A table without a title that is this close to another shares its title."""
 
 
 def continue_tables(layouts: Iterable[PageLayout]) -> Iterator[PageLayout]:
-    """Gives a table that continues an earlier one the header and title that it lacks."""
-    first: Table | None = None  # The latest table that continues no other's columns.
+    """Gives a table that continues an earlier one the header, title and labels that it lacks."""
+    first: Table | None = None  # The latest table that has a header of its own.
+    last: Table | None = None
+    labels = OpenLabels()
     for layout in layouts:
         running_heads = [b.text for b in layout.blocks if b.kind is BlockKind.RUNNING_HEAD]
         above: Table | None = None
@@ -25,12 +29,24 @@ def continue_tables(layouts: Iterable[PageLayout]) -> Iterator[PageLayout]:
                     table = _with_title(table, first, above)
                 elif first:
                     table = _with_header(table, first, running_heads)
-                if table.header_rows or not table.carried_header:
-                    first = table
-                above, block = table, replace(block, table=table)
+                if above or not (last and _goes_on(table, last)):
+                    labels = OpenLabels()
+                table = labels.carry_into(table) if table.box else table
+                first = first if table.carried_header else table
+                last = above = table
+                block = replace(block, table=table)
             blocks.append(block)
-        first = first if above else None
+        if not above:
+            first = last = None
         yield replace(layout, blocks=tuple(blocks))
+
+
+def _goes_on(table: Table, last: Table) -> bool:
+    """Whether the first table of a page has the next rows of the last one before it."""
+    heads = [[cell.text for cell in t.carried_header or _header(t)] for t in (table, last)]
+    continued = load_lexicon()["continued"]
+    titles = [continued.remove_from(t.title).strip(_PUNCTUATION) for t in (table, last)]
+    return heads[0] == heads[1] and titles[0] == titles[1]
 
 
 def _with_title(table: Table, first: Table, above: Table | None) -> Table:
@@ -102,7 +118,7 @@ def _adjoins(table: Table, above: Table) -> bool:
 
 def _only_says_continued(title: str) -> bool:
     continued = load_lexicon()["continued"]
-    rest = continued.remove_from(title).strip(" ()[].,:-–—")
+    rest = continued.remove_from(title).strip(_PUNCTUATION)
     return continued.occurs_in(title) and (not rest or is_bare_caption(rest))
 
 

@@ -25,17 +25,24 @@ class _Row(Struct, gc=False):
     rank: int = 0
     """Of a heading: how many more headings come before the next values."""
     closes: bool = False
-    """Whether it is a total that is indented only to set it off from the rows that it sums."""
+    """Whether it is a total, indented or bold only to set it off from the rows that it sums."""
 
 
-def find_row_parents(body: list[list[Cell]], stub_cols: int) -> tuple[int | None, ...]:
-    """For each row of the table, the row that it stands under; nothing if the table is flat."""
+def find_row_parents(
+    body: list[list[Cell]], stub_cols: int, continued: bool = False
+) -> tuple[int | None, ...]:
+    """For each row of the table, the row that it stands under; nothing if the table is flat.
+
+    A part that is `continued` from an earlier page may show only one of its bold rows.
+    """
     main = _main_column(body, stub_cols)
     rows = [row for cells in body if (row := _describe(cells, main, stub_cols))]
     _compare_with_neighbours(rows)
+    if _ends_in_grand_total(rows):
+        rows.pop()
     valued = [row.label.bold for row in rows if not row.heading and row.label.col <= main]
     # Where bold rows close their groups as subtotals, weight says nothing about the next rows.
-    bold_leads = valued[:1] == [True] and sum(valued) > 1
+    bold_leads = valued[:1] == [True] and (sum(valued) > 1 or continued)
     parents: dict[int, int] = {}
     open_: list[int] = []
     for index, row in enumerate(rows):
@@ -77,12 +84,22 @@ def _compare_with_neighbours(rows: list[_Row]) -> None:
         if upper.heading and lower.heading and upper.banner == lower.banner:
             upper.rank = lower.rank + 1
     for upper, lower in pairwise(rows):
-        if (
-            not upper.heading
-            and lower.indent >= upper.indent + _STEP
-            and is_total(lower.label.text)
-        ):
-            lower.indent, lower.closes = upper.indent, True
+        indented = lower.indent >= upper.indent + _STEP
+        stands_out = indented or (
+            lower.label.bold > upper.label.bold and lower.indent > upper.indent - _STEP
+        )
+        if stands_out and not upper.heading and is_total(lower.label.text):
+            lower.indent, lower.closes = min(lower.indent, upper.indent), True
+
+
+def _ends_in_grand_total(rows: list[_Row]) -> bool:
+    """A total after the last of several sections is not that section's, if the others have none."""
+    return (
+        sum(row.heading and not row.banner for row in rows) > 1
+        and not any(row.banner for row in rows)
+        and is_total(rows[-1].label.text)
+        and not any(is_total(row.label.text) for row in rows[:-1])
+    )
 
 
 def _stands_under(row: _Row, above: _Row, eldest: _Row, bold_leads: bool) -> bool:
@@ -97,8 +114,8 @@ def _stands_under(row: _Row, above: _Row, eldest: _Row, bold_leads: bool) -> boo
     if not above.heading:
         if deeper >= _STEP:
             return lighter >= 0 and not above.closes
-        leads = bold_leads and not row.heading and lighter > 0 and deeper > -_STEP
-        return leads and not is_total(above.label.text)
+        is_like_eldest = row.indent > eldest.indent - _STEP and not row.heading
+        return bold_leads and lighter > 0 and is_like_eldest and not above.closes
     if deeper >= _STEP or lighter > 0:
         return True
     if row.heading:

@@ -46,24 +46,27 @@ def kind_of(text: str) -> Kind:
     return Kind.SIGN if _SIGN.fullmatch(text) else Kind.TEXT
 
 
+def kinds_of(texts: list[str]) -> list[Kind]:
+    """Along a row or a column. Figures from 1800 to 2099 jump about, as years do not."""
+    kinds = list(map(kind_of, texts))
+    if kinds.count(Kind.PERIOD) < 2:
+        return kinds
+    periods = [text for text, kind in zip(texts, kinds, strict=True) if kind is Kind.PERIOD]
+    if not all(map(str.isdecimal, periods)):
+        return kinds
+    steps = [abs(int(later) - int(earlier)) for earlier, later in pairwise(periods)]
+    if 2 * sum(step <= _YEARS_APART or step % 5 == 0 for step in steps) >= len(steps):
+        return kinds
+    return [Kind.FIGURE if kind is Kind.PERIOD else kind for kind in kinds]
+
+
 def are_values(texts: list[str]) -> bool:
     """Whether the cells that a row has beside its label are data, and not the heads of columns."""
-    kinds = list(map(kind_of, texts))
+    kinds = kinds_of(texts)
     figures, words, periods = map(kinds.count, (Kind.FIGURE, Kind.TEXT, Kind.PERIOD))
-    if periods > 1 and not _run_like_years(texts, kinds):
-        figures, periods = figures + periods, 0
     if figures:
         return 2 * words <= len(kinds) and periods <= 2 * figures
     return not periods and kinds.count(Kind.SIGN) > words
-
-
-def _run_like_years(texts: list[str], kinds: list[Kind]) -> bool:
-    """Figures from 1800 to 2099 look like years, but jump about as years in a header do not."""
-    periods = [text for text, kind in zip(texts, kinds, strict=True) if kind is Kind.PERIOD]
-    if not all(map(str.isdecimal, periods)):
-        return True
-    steps = [abs(int(later) - int(earlier)) for earlier, later in pairwise(periods)]
-    return 2 * sum(step <= _YEARS_APART or step % 5 == 0 for step in steps) >= len(steps)
 
 
 def counts_columns(texts: list[str]) -> bool:

@@ -8,7 +8,7 @@ from operator import attrgetter
 from statmill.model.geometry import enclose
 from statmill.model.layout import Cell, Table
 from statmill.tables.hierarchy import find_row_parents
-from statmill.tables.kinds import Kind, are_values, counts_columns, kind_of
+from statmill.tables.kinds import Kind, are_values, counts_columns, kind_of, kinds_of
 
 _Row = list[Cell]
 
@@ -87,7 +87,7 @@ def _count_stub_cols(body: list[_Row]) -> int:
 
 
 def _holds_data(column: list[Cell]) -> bool:
-    kinds = [kind_of(cell.text) for cell in column]
+    kinds = kinds_of([cell.text for cell in column])
     labels = kinds.count(Kind.TEXT) + kinds.count(Kind.PERIOD) * (len(kinds) > 1)
     return 2 * labels <= len(kinds)
 

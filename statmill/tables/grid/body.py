@@ -6,9 +6,9 @@ from math import inf
 from statistics import median
 
 from statmill.model.geometry import Box, enclose
-from statmill.tables.grid.columns import lines_to_columns
 from statmill.tables.grid.outline import Outline, Role
 from statmill.tables.grid.phrases import Line, Phrase, extent, phrases_to_lines, phrases_within
+from statmill.tables.grid.piles import lines_to_piles
 from statmill.tables.grid.rules import Ruling
 from statmill.tables.grid.tolerances import TOLERANCES
 from statmill.tables.kinds import Kind
@@ -105,7 +105,7 @@ class Body:
         before = self.box
         level = phrases_within(self.lines, Box(-inf, before.y0, inf, before.y1))
         outside = [phrase for phrase in level if phrase.x1 <= before.x0 or phrase.x0 >= before.x1]
-        piles = lines_to_columns(phrases_to_lines(outside))
+        piles = lines_to_piles(phrases_to_lines(outside))
         left = [pile for pile in reversed(piles) if pile.x1 <= before.x0]
         for side in (left, [pile for pile in piles if pile.x0 >= before.x1]):
             for pile in side:
@@ -163,7 +163,7 @@ class Body:
             is_nearer = (
                 pitch * TOLERANCES.extra_leading < row_pitch
                 and pitch <= TOLERANCES.wrap_leading
-                and first.size == last.size
+                and first.is_set_like(last)
             )
             wraps = (
                 line[-1].x1 < start

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice, takewhile
+from itertools import islice, pairwise, takewhile
 
 from msgspec.structs import replace
 
@@ -30,7 +30,7 @@ def add_captions(table: Table, box: Box, em: float, lines: list[Line], tables: l
     """`lines` are those that no table took, and `tables` the boxes of all on the page."""
     above = list(islice(_facing(box, em, lines, tables, UP), TOLERANCES.title_lines))
     below = list(_facing(box, em, lines, tables, DOWN))
-    title = _numbered_title(above) or _plain_title(above, em)
+    title = _numbered_title(above) or _title_below(below, box, tables) or _plain_title(above, em)
     texts = [join(line).text for line in reversed(title)]
     units = [text for text in texts if is_unit_line(text) and text.count("(") == text.count(")")]
     return replace(
@@ -77,6 +77,20 @@ def _numbered_title(above: list[Line]) -> list[Line]:
     return []
 
 
+def _title_below(below: list[Line], box: Box, tables: list[Box]) -> list[Line]:
+    """A caption right under a table is its own, unless another table comes next."""
+    if not below or not opens_caption((first := below[0][0]).text):
+        return []
+    reach = TOLERANCES.title_lines * TOLERANCES.leading * first.size
+    if any(
+        0 < other.y0 - first.y < reach and first.overlap(other.x0, other.x1) > 0 for other in tables
+    ):
+        return []
+    wrapped = takewhile(lambda pair: _follows(pair[0][0], pair[1][0]), pairwise(below))
+    title = [below[0], *(lower for _, lower in wrapped)]
+    return title[::-1] if first.y - box.y1 < TOLERANCES.paragraph_pitch * first.size else []
+
+
 def _caption(line: Line) -> Line:
     """Without what is set at the far end of the same line, such as the publisher's name."""
     kept = line[:1]
@@ -104,7 +118,14 @@ def _plain_title(above: list[Line], em: float) -> list[Line]:
         if words and not _leads_into(line[0], words[-1]):
             break
         title.append(line)
-    return title
+    return [] if _is_a_paragraph(title, em) else title
+
+
+def _is_a_paragraph(lines: list[Line], em: float) -> bool:
+    """One or two lines are too few to show as running text by their shape, but end as it does."""
+    words = sum(len(phrase.parts) for line in lines for phrase in line)
+    is_plain = not any(line[0].bold or line[0].size > TOLERANCES.title_size * em for line in lines)
+    return is_plain and words > 3 * TOLERANCES.prose_words and lines[0][-1].text[-1] in ".:"
 
 
 def _may_be_title(phrase: Phrase) -> bool:
@@ -124,8 +145,7 @@ def _leads_into(upper: Phrase, lower: Phrase) -> bool:
 
 def _follows(upper: Phrase, lower: Phrase) -> bool:
     """Whether two lines are set as one paragraph."""
-    same_size = abs(upper.size - lower.size) < 0.1 * lower.size
-    return same_size and lower.y - upper.y <= TOLERANCES.leading * lower.size
+    return lower.is_set_like(upper) and lower.y - upper.y <= TOLERANCES.leading * lower.size
 
 
 def _notes(below: list[Line], em: float) -> list[str]:
@@ -138,7 +158,7 @@ def _notes(below: list[Line], em: float) -> list[str]:
         marked = bool((first.parts or line)[0].marks or opens_note(text) or _NOTE_MARK.match(text))
         close = last is not None and _follows(last, first)
         is_small = first.size < 0.95 * em
-        is_remark = not (notes or first.prose or first.bold) and first.size < 1.15 * em
+        is_remark = not (notes or first.prose or first.bold) and first.size < 1.05 * em
         if close and not marked and not (notes[-1].endswith(".") and text[0].isupper()):
             notes[-1] += f" {text}"
         elif close or is_small or is_remark or (marked and not (first.bold and first.size > em)):

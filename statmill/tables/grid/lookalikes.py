@@ -25,11 +25,12 @@ def is_table(header: list[Slot], body: list[Slot], pictures: Sequence[Box], fram
     is_labelled = any(s.cols.start == 0 and s.phrases[0].kind is not Kind.FIGURE for s in body)
     if any(slot.phrases[0].turned and slot.phrases[0].kind is Kind.FIGURE for slot in header):
         return False
+    is_headed = len(header) > 1 and 2 * sum(len(slot.cols) == 1 for slot in header) >= width
     # Each of these is a reason to believe in a grid that has only a few rows.
     support = sum(
         (
-            len(header) > 1,
-            len(header) > 1 and (framed or len(figures) > 2),
+            is_headed,
+            is_headed and (framed or len(figures) > 2),
             bool(figures),
             is_labelled and len(figures) > 3,
         )
@@ -80,8 +81,9 @@ def _line_up(columns: list[list[Phrase]]) -> bool:
 
 
 def _is_contents(columns: list[list[Phrase]], heads: int) -> bool:
-    """Entries whose only figures are page numbers, which never fall."""
+    """Entries whose only figures are page numbers, which fall only where a new list begins."""
     if len(columns) != 1:
         return False
     pages = [int(p.text) for p in columns[0] if p.text.isdecimal() and len(p.text) < 4]
-    return len(pages) == len(columns[0]) > (5 if heads > 1 else 1) and pages == sorted(pages)
+    falls = sum(later < earlier for earlier, later in pairwise(pages))
+    return len(pages) == len(columns[0]) > (5 if heads > 1 else 1) and falls <= len(pages) // 6

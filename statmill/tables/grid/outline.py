@@ -2,8 +2,9 @@
 
 from enum import Enum, auto
 
-from statmill.tables.grid.columns import Columns, lines_to_columns
+from statmill.tables.grid.columns import Columns
 from statmill.tables.grid.phrases import Line
+from statmill.tables.grid.piles import lines_to_piles
 from statmill.tables.kinds import Kind, are_values, counts_columns
 from statmill.tables.wording import stands_outside
 
@@ -23,7 +24,7 @@ class Outline:
 
     def __init__(self, lines: list[Line]) -> None:
         rows = [line for line in lines if are_values([phrase.text for phrase in line[1:]])]
-        columns = lines_to_columns(rows or [line for line in lines if len(line) > 1] or lines)
+        columns = lines_to_piles(rows or [line for line in lines if len(line) > 1] or lines)
         figures = [column for column in columns[1:] if column.holds_figures]
         self.has_figures = bool(figures)
         self.values = Columns(figures or columns[1:] or columns)

@@ -85,13 +85,9 @@ def _adds_heads(look: _Look, above: list[_Look], end: int) -> bool:
     closed = any(other.ruled for other in above[end - 1 :])
     widest = max(len(other.cells) for other in above)
     if len(look.cells) > 1 or look.names_columns:
+        is_one_unit = len({cell.text for cell in look.cells}) == 1 < len(look.cells)
         is_labelled = len(look.cells) < len(look.line)
-        return not (
-            closed
-            and is_labelled
-            and widest >= len(look.cells)
-            and len({c.text for c in look.cells}) > 1
-        )
+        return not (closed and is_labelled and widest >= len(look.cells) and not is_one_unit)
     pitch = (look.line[0].y - above[-1].line[0].y) / look.line[0].size
     is_complete = any(other.names_columns for other in above)
     return not closed and (look.ruled or not is_complete or pitch <= TOLERANCES.wrap_leading)
@@ -122,7 +118,8 @@ def _next_panel(looks: list[_Look], end: int) -> tuple[int, int]:
     for above, below in pairwise(rows):
         for index in range(above + 1, below + 1):
             look = looks[index]
-            repeats = look.line[0].text in stub_heads and bool(look.cells) and look.ruled
+            is_marked = look.ruled or look.names_columns
+            repeats = look.line[0].text in stub_heads and bool(look.cells) and is_marked
             if index < rows[-1] and (repeats or _are_heads(look)):
                 while index - 1 > above and _tops_a_header(looks[index - 1]):
                     index -= 1

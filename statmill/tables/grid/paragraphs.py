@@ -57,6 +57,6 @@ def _is_next(upper: Phrase, lower: Phrase) -> bool:
     indent = (upper.x0 - lower.x0) / lower.size
     return (
         -TOLERANCES.aligned <= indent <= TOLERANCES.overhang
-        and abs(upper.size - lower.size) <= 0.1 * lower.size
+        and lower.is_set_like(upper)
         and upper.bold == lower.bold
     )

@@ -39,6 +39,10 @@ class Phrase(Struct, gc=False, eq=False):
         """The width that it shares with a stretch; negative, its distance from it."""
         return min(self.x1, x1) - max(self.x0, x0)
 
+    def is_set_like(self, other: "Phrase") -> bool:
+        """Whether the two have one size of type, as far as fonts and scans let that be told."""
+        return abs(self.size - other.size) < TOLERANCES.same_size * self.size
+
     def is_flush_with(self, other: "Phrase") -> bool:
         """Whether the two share their left edge, their right edge or their middle."""
         offset = min(abs(self.x0 - other.x0), abs(self.x1 - other.x1), abs(self.x - other.x))
@@ -79,11 +83,13 @@ def join(phrases: Sequence[Phrase]) -> Phrase:
 def phrases_to_lines(phrases: Iterable[Phrase]) -> list[Line]:
     lines: list[Line] = []
     top = last = float("-inf")
+    size = 0.0
     for phrase in sorted(phrases, key=_HEIGHT):
-        reach = TOLERANCES.same_line * phrase.size
+        # A subscript is small, and belongs to the line by the measure of that line's type.
+        reach = TOLERANCES.same_line * (size if size > phrase.size else phrase.size)
         if phrase.y - last > reach or phrase.y - top > 1.5 * reach:
             lines.append([])
-            top = phrase.y
+            top, size = phrase.y, phrase.size
         lines[-1].append(phrase)
         last = phrase.y
     for line in lines:

@@ -14,6 +14,7 @@ from statmill.tables.grid.slots import Slot
 from statmill.tables.grid.tiers import Tier, line_to_tier
 from statmill.tables.grid.tolerances import TOLERANCES
 from statmill.tables.grid.wrapping import split_off_headings, wrap_rows
+from statmill.tables.kinds import Kind
 
 _Band = list[Tier]
 
@@ -29,6 +30,9 @@ def body_to_slots(
         if col == 0 or not column.holds_figures:
             span_group_labels(rows, col, columns, ruling)
             _set_indents([row[col] for row in rows if col in row], em)
+    for row in rows:
+        if len(row) == 1:
+            _widen_banner(next(iter(row.values())), columns)
     return [slot for row in rows for slot in row.values()]
 
 
@@ -89,6 +93,18 @@ def _merge(band: _Band, number: int) -> Row:
     return row
 
 
+def _widen_banner(slot: Slot, columns: Columns) -> None:
+    """A heading in the middle of the values spans all of them."""
+    phrase = slot.phrases[0]
+    first = next(
+        (col for col in range(1, len(columns)) if columns[col].holds_figures), len(columns)
+    )
+    if phrase.kind is Kind.TEXT and first <= slot.cols.start and first < len(columns) - 1:
+        left, right = columns[first].x0, columns[-1].x1
+        if abs(phrase.x - (left + right) / 2) < (right - left) / 4:
+            slot.cols = range(first, len(columns))
+
+
 def _set_indents(slots: list[Slot], em: float) -> None:
     """Only where labels are flush left: in a centred column, the left edge says nothing."""
     firsts = [slot.phrases[0] for slot in slots]
@@ -99,6 +115,7 @@ def _set_indents(slots: list[Slot], em: float) -> None:
 
     left, middle, right = (flush(attrgetter(edge)) for edge in ("x0", "x", "x1"))
     if firsts and left >= max(middle, right):
-        margin = min(phrase.x0 for phrase in firsts)
-        for slot, phrase in zip(slots, firsts, strict=True):
-            slot.indent = round((phrase.x0 - margin) / em, 2)
+        edges = [min(phrase.x0 for phrase in slot.phrases) for slot in slots]
+        margin = min(edges)
+        for slot, edge in zip(slots, edges, strict=True):
+            slot.indent = round((edge - margin) / em, 2)

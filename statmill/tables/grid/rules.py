@@ -1,6 +1,5 @@
 """The rules of a page, indexed for the questions that the finder asks of them."""
 
-import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -8,8 +7,6 @@ from typing import NamedTuple
 from statmill.model.geometry import Box
 from statmill.model.page import Page
 from statmill.tables.grid.tolerances import TOLERANCES
-
-TYPED_RULE = re.compile(r"[-_=─━═—+]{6,}")
 
 
 class Rule(NamedTuple):
@@ -66,8 +63,7 @@ class Ruling(NamedTuple):
 
 def page_to_ruling(page: Page, em: float) -> Ruling:
     joint = TOLERANCES.joint * em
-    typed = [word.box for word in page.words if TYPED_RULE.fullmatch(word.text)]
-    boxes = [*page.rules, *typed]
+    boxes = page.rules
     level = [Rule((b.y0 + b.y1) / 2, b.x0, b.x1) for b in boxes if b.width >= b.height]
     upright = [Rule((b.x0 + b.x1) / 2, b.y0, b.y1) for b in boxes if b.width < b.height]
     edges = [Rule(y, b.x0, b.x1) for b in _outermost(page.shades) for y in (b.y0, b.y1)]

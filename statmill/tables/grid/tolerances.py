@@ -8,6 +8,8 @@ class Tolerances(Struct, frozen=True):
     """Ems. Subscripts and mixed fonts shift a word's middle by less; the next line is further."""
     stagger: float = 0.8
     """Ems. Lines that are closer stand beside each other, as in cells centred to their height."""
+    halfway: float = 0.55
+    """A line that is within this share of the rows' pitch from a row takes no room of its own."""
     word_gap: float = 0.75
     """Ems. A wider gap parts two phrases. A typewriter's space is 0.6."""
     space: float = 0.42
@@ -32,6 +34,8 @@ class Tolerances(Struct, frozen=True):
     """Ems. The narrowest column of running text."""
     prose_words: int = 4
     """The fewest words in a full line of running text."""
+    same_size: float = 0.1
+    """Sizes of type that differ by a smaller share are meant to be the same."""
     title_size: float = 1.3
     """Type that is this many times the body's is a title's, not a header's."""
     lines_between_rows: int = 6

@@ -7,7 +7,7 @@ from itertools import groupby
 
 from statmill.model.page import Word
 from statmill.tables.grid.phrases import Line, Phrase, join, phrases_to_lines
-from statmill.tables.grid.rules import TYPED_RULE, Ruling
+from statmill.tables.grid.rules import Ruling
 from statmill.tables.grid.tolerances import TOLERANCES
 from statmill.tables.kinds import Kind, kind_of
 
@@ -26,7 +26,7 @@ def words_to_lines(words: Mapping[int, Word], ruling: Ruling) -> list[Line]:
     for index, word in words.items():
         if word.angle in (90, 270):
             turned.append((index, word))
-        elif word.angle == 0 and word.text != "|" and not TYPED_RULE.fullmatch(word.text):
+        elif word.angle == 0 and word.text not in ("", "|"):
             (marks if word.raised else level).append(_word_to_phrase(index, word))
     level += _attach_marks(marks, level)
     phrases = [

@@ -38,12 +38,20 @@ def split_off_headings(band: list[Tier], drawn: bool) -> list[list[Tier]]:
             ends = label[-1].text.endswith(":") and not has_values
             if ends or (not drawn and _is_set_off(label, lower, has_values)):
                 rows.append([])
-        elif not (drawn or lower or tier.values) and any(
-            above.values & tier.slots.keys() for above in row
-        ):
-            rows.append([])  # Words under a figure are no part of it.
+        elif not drawn and any(_mixes(above, tier) or _mixes(tier, above) for above in row):
+            rows.append([])
         rows[-1].append(tier)
     return rows
+
+
+def _mixes(banner: Tier, row: Tier) -> bool:
+    """Whether a line of words stands over or under a row's figures, and so is no part of them."""
+    spans = [slot.cols for slot in banner.slots.values()]
+    return (
+        not banner.values
+        and 0 not in banner.slots
+        and any(col in span for span in spans for col in row.values)
+    )
 
 
 def _is_set_off(label: list[Phrase], lower: Phrase, after_values: bool) -> bool:
@@ -57,7 +65,10 @@ def _staggered(tiers: list[Tier], em: float) -> list[list[Tier]]:
     """Joins lines that stand beside each other, as figures do that are centred on a label."""
     heights = [tier.y for tier in tiers if tier.values]
     row_pitch = median([lower - upper for upper, lower in pairwise(heights)] or [0.0])
-    reach = max(TOLERANCES.stagger * em, 0.55 * min(row_pitch, TOLERANCES.paragraph_pitch * em))
+    reach = max(
+        TOLERANCES.stagger * em,
+        TOLERANCES.halfway * min(row_pitch, TOLERANCES.paragraph_pitch * em),
+    )
     groups = [tiers[:1]]
     for upper, lower in pairwise(tiers):
         if (
