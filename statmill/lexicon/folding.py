@@ -14,6 +14,8 @@ class _Folds(dict[int, str]):
             folded = " "
         elif character.isdecimal():
             folded = str(unicodedata.decimal(character))
+        elif "！" <= character <= "～":  # The full-width forms of ASCII.
+            folded = unicodedata.normalize("NFKC", character).lower()
         elif unicodedata.category(character) == "Pd":
             folded = "-"
         else:

@@ -1,5 +1,6 @@
 """What a table takes from the text around it: its title, its period, its unit and its legend."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -13,6 +14,9 @@ from statmill.readings.titles import Title, read_title
 from statmill.readings.units import Unit, innermost_unit, is_only_a_unit, text_to_unit
 
 _HEADING_CHARACTERS = 200
+"""A longer block is prose."""
+_SHARED_WORDS = 7
+"""Titles share shorter endings by their subject: `by age, sex and region`."""
 
 
 class PlacedTable(NamedTuple):
@@ -39,6 +43,19 @@ def table_title(placed: PlacedTable, habits: Habits, lexicon: Lexicon) -> Title:
     headings = (b.text for b in placed.lines_above if b.kind is BlockKind.HEADING)
     wordings = (read_title(text, habits, lexicon).wording for text in headings)
     return Title(timing, wording or next((w for w in wordings if not w.endswith(":") and w), ""))
+
+
+def without_shared_tail(titles: Sequence[Title]) -> list[Title]:
+    """A long ending that most titles share is the publication's name, not the table's."""
+    wordings = {title.wording for title in titles}
+    tails = Counter(
+        " ".join(words[start:])
+        for words in map(str.split, wordings)
+        for start in range(1, len(words) - _SHARED_WORDS + 1)
+    )
+    shared = (tail for tail, count in tails.items() if count >= max(3, len(wordings) / 2))
+    tail = max(shared, key=len, default="")
+    return [title._replace(wording=title.wording.removesuffix(tail).strip()) for title in titles]
 
 
 def page_timing(placed: PlacedTable, habits: Habits, lexicon: Lexicon) -> Timing:

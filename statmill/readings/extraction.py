@@ -90,6 +90,7 @@ def _customs(tables: Sequence[PlacedTable], language: str) -> Customs:
 
 def _read_tables(tables: Sequence[PlacedTable], setting: Setting) -> tuple[TableRecord, ...]:
     titles = [context.table_title(placed, setting.habits, setting.lexicon) for placed in tables]
+    titles = context.without_shared_tail(titles)
     twins = context.find_twins(tables, titles)
     records = (
         _read_table(placed, title, title.wording in twins, setting)

@@ -97,7 +97,8 @@ class _TableReader:
             unit = self._symbols[col].within(unit)
         notes = "; ".join(dict.fromkeys(filter(None, (*row.notes, *column.notes, dating.note))))
         doubt = row.doubt or column.doubt or dating.doubt
-        return _Place(dating, unit, column.status or row.status or "A", notes, doubt)
+        status = column.status or row.status or ("F" if dating.is_forecast else "A")
+        return _Place(dating, unit, status, notes, doubt)
 
     def _value(self, cell: Cell, printed: Printed, row: Row) -> Value:
         legend, lexicon = self._setting.legend, self._setting.lexicon

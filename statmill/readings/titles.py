@@ -20,6 +20,7 @@ from statmill.readings.periods.when import NEVER
 _NUMBER = (
     r"(?:n°|no\.?|nr\.?|№)? ?"
     r"(?:[a-z]{0,3}[-.]?\d{1,3}(?:[-.]\d{1,3})*[a-z]?|[ivxl]+(?:[-.]\d+)*|[a-z])\b"
+    r"(?: [a-z]+ \d(?=\.))?"  # Table 7 part 2.
 )
 _SECTION_NUMBER = re.compile(r"^\s*\d\d?(?:(?:\.\d\d?){1,3}\.?|\.)\s+(?=[^\W\d])")
 

@@ -28,12 +28,13 @@ _STATEMENT = re.compile(
       | (?:kc*+[uy]*+|my)(?![cx]*[bnk])                 #   1,000 tonnes, but not 1,000 or more
       | r+ | [uy]+(?=$|[pc])                            #   % change, number of cases
     )
-    | (?<![nkpb])(?<![nk][su])                          # Or at the end, where no number counts it:
+    | (?<![nkpb])(?<![nkp][su])                         # Or at the end, where no number counts it:
     (?: s+c*[uy]* | y[skm]? | r | (?<=x)ku+) (?=$|p|cx) #   Exports US$ million
     """,
     re.VERBOSE,
 )
 _ONLY_A_UNIT = re.compile(r"i*(?:[skmuyr][skmuyric]*(?:p.*)?|[sk]c*[nux]{1,3})")
+_DIVISOR = "p[ksxu][xu]{0,2}"
 _RATE = re.compile(r"p(?:k|n?s|n(?=[xu]))[xu]{0,2}")
 
 
@@ -127,9 +128,9 @@ def _clause_to_units(clause: str, lexicon: Lexicon) -> Iterator[Unit]:
     statements = list(_STATEMENT.finditer(shape))
     for match in statements:
         unit, after = _words_to_unit(words[match.start() : match.end()]), shape[match.end() :]
-        if unit.name and unit.name not in RELATIVE and re.fullmatch("p[kxu][xu]{0,2}", after):
+        if unit.name and unit.name not in RELATIVE and re.fullmatch(_DIVISOR, after):
             yield unit._replace(name=f"{unit.name} per {wording(match.end() + 1, len(words))}")
-        elif not unit.name and re.fullmatch("[nux]{1,3}", after):
+        elif not unit.name and re.fullmatch(f"[nux]{{1,3}}(?:{_DIVISOR})?", after):
             yield unit._replace(name=wording(match.end(), len(words)))
         else:
             yield unit

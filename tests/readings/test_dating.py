@@ -225,3 +225,8 @@ def test_a_fiscal_year_to_date_is_dated_by_its_last_month(title, headers):
 def test_a_title_s_year_to_date_is_not_that_of_a_column_for_the_month():
     readings = read(under("Mar 2021", "YTD 2021", title="Sales, month and year to date"))
     assert [reading.measure for reading in readings] == ["", "year to date"]
+
+
+def test_a_period_that_starts_after_its_edition_is_a_forecast():
+    readings = read(under("Q3 2024", "Q4 2024", "Q1 2025"), name="2024-12.pdf")
+    assert [reading.obs_status for reading in readings] == ["A", "A", "F"]

@@ -110,3 +110,9 @@ def test_an_ignored_table_is_not_read_and_the_others_keep_their_numbers():
 def test_an_archive_s_lexicon_adds_a_language():
     readings = read(under("maaliskuu 2021"), lexicon='[month]\n3 = ["maaliskuu*"]')
     assert periods(readings) == ["2021-03"]
+
+
+def test_the_publication_s_name_at_the_end_of_every_title_leaves_the_series_titles():
+    tail = "Harbour Board of Statistics Monthly Digest of Trade"
+    tables = [under("2021", title=f"{subject} {tail}") for subject in ("Ships", "Cargo", "Fees")]
+    assert [record.series_title for record in extract(*tables).tables] == ["Ships", "Cargo", "Fees"]

@@ -26,6 +26,7 @@ SPANISH, FRENCH = "Casos según las regiones", "Exportations des régions"
         ("R$ 1.200,50", "1200.50"), ("1 200 €", "1200"), ("12*", "12"), ("*12", "12"),
         ("12 p", "12"), ("r 12", "12"), ("12 2/", "12"), ("12²", "12"), ("12 [e]", "12"),
         ("35 (2,2)", "35"), ("12.3 ± 0.4", "12.3"), ("▼(5)", "5"),
+        ("１２３４．５", "1234.5"),
     ],
 )  # fmt: skip
 def test_a_number_is_read_as_printed(text, value):
@@ -107,7 +108,7 @@ def test_a_stored_number_keeps_its_precision():
     [
         ({"notes": ("Figures in parentheses are negative.",)}, -120, "A", False),
         ({"notes": ("( ) Low reliability because of a small sample.",)}, 120, "U", False),
-        ({"notes": ("Note: Figures in parentheses are based on 25-49 unweighted cases.",)}, 120, "U", False),
+        ({"notes": ("Note: Brackets mean 25-49 unweighted cases.",)}, 120, "U", False),
         ({"header": "Difference"}, -120, "A", False),
         ({"unit_line": "$ million"}, -120, "A", False), ({"title": GERMAN}, 120, "U", False),
         ({}, -120, "A", True),

@@ -28,6 +28,8 @@ def units(readings):
         ("GDP in millions of chained 2017 dollars", "", 6),
         ("Towns of over 1 million people", "", 0), ("Firms with 1,000 or more staff", "", 0),
         ("Length of the roads (miles)", "", 0), ("Output of the mill", "", 0), ("Euro area", "", 0),
+        ("Gas (billion cubic feet per day)", "cubic feet per day", 9),
+        ("Gas (dollars per million Btu)", "$ per million btu", 0),
     ],
 )  # fmt: skip
 def test_a_title_or_a_header_states_the_unit_and_scale(text, unit, mult):

@@ -51,6 +51,7 @@ class Dating(NamedTuple):
     keeps_row: bool
     """Whether the period in the row's label names the series instead of dating it."""
     keeps_column: bool
+    is_forecast: bool
     note: str
     doubt: str
 
@@ -62,6 +63,7 @@ class TableDates:
         self, rows: Sequence[Dated], columns: Sequence[Dated], around: Surroundings
     ) -> None:
         self._around, self._title = around, around.title
+        self._issued = when_to_period(around.issued)
         self._stated, self._note = _stated_period(around)
         self.rows = self._complete_axis(rows, columns)
         self.columns = self._complete_axis(columns, rows)
@@ -88,8 +90,15 @@ class TableDates:
         period = when_to_period(timing.when, start)
         doubt = "its date is not in the calendar" if timing.when.year and not period else ""
         note = note if period else ""
-        measure = name_measure(timing)
-        return Dating(period, measure, keeps_row, keeps_column, note, timing.when.doubt or doubt)
+        return Dating(
+            period,
+            name_measure(timing),
+            keeps_row,
+            keeps_column,
+            _starts_after(period, self._issued),
+            note,
+            timing.when.doubt or doubt,
+        )
 
     def _complete_axis(self, axis: Sequence[Dated], other: Sequence[Dated]) -> list[Dated]:
         across = [dated.timing for dated in other]
@@ -191,3 +200,7 @@ def _naming_axis(row: Timing, column: Timing) -> tuple[bool, bool]:
         bool(column.when.year and row.since.year and not row.when),
         bool(row.when.year and column.since.year and not column.when),
     )
+
+
+def _starts_after(period: Period | None, issued: Period | None) -> bool:
+    return bool(period and period.start and issued and issued.end and period.start > issued.end)
