@@ -1,5 +1,6 @@
-"""`statmill ui`: Dagster's UI and its sensors."""
+"""`statmill ui`: the web pages, Dagster's UI and its sensors."""
 
+import os
 import signal
 from contextlib import suppress
 from typing import Annotated
@@ -8,26 +9,46 @@ import typer
 
 from statmill.archive import Archive, find_archive
 from statmill.cli.console import say
-from statmill.cli.options import ArchiveOption
+from statmill.cli.options import ArchiveOption, AuthorOption, author_or_user
 from statmill.model.errors import StatmillError
 
 
 def ui(
     archive: ArchiveOption = None,
     port: Annotated[
-        int | None, typer.Option(min=1, max=65534, help="Dagster's port. Default: 3000.")
+        int | None,
+        typer.Option(min=1, max=65534, help="Dagster's. The pages take the next. Default: 3000."),
     ] = None,
+    host: Annotated[
+        str | None,
+        typer.Option(metavar="ADDRESS", help="Where the pages listen. Default: loopback."),
+    ] = None,
+    author: AuthorOption = None,
+    restricted: Annotated[
+        bool, typer.Option("--restricted", help="Serve the on-premises site beyond loopback too.")
+    ] = False,
 ) -> None:
-    """Serve Dagster's UI, and run the sensors that watch the inbox and carry changes."""
+    """Serve the review pages and Dagster's UI, and run the sensors that carry changes."""
     from statmill.locations.serving import LOOPBACK, dagster_running
     from statmill.settings import load_settings
+    from statmill.web.access import load_access
+    from statmill.web.serving import pages_running
 
     found = Archive(find_archive(archive, create=True).root)
-    port = port or load_settings(found.settings_file).ui.port
+    if port:
+        os.environ["STATMILL_UI__PORT"] = str(port)
+    settings = load_settings(found.settings_file).ui
+    host, port = host or settings.host, settings.port
+    access = load_access(host, settings.pages_url, author_or_user(author))
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    say("Starting Dagster…")
-    with suppress(KeyboardInterrupt), dagster_running(found, port) as dagster:
-        say(f"Dagster's UI: http://{LOOPBACK}:{port}", style="green")
-        say(f"Files dropped in {found.inbox} are picked up. Ctrl-C stops.")
-        if dagster.wait():
-            raise StatmillError(f"Dagster stopped. See {found.dagster_home / 'ui.log'}")
+    with suppress(KeyboardInterrupt), pages_running(found, host, port + 1, access, restricted):
+        address = f"[{host}]" if ":" in host else host
+        say(f"Review pages: {settings.pages_url or f'http://{address}:{port + 1}'}", style="green")
+        if access.exposed and not settings.pages_url.startswith("https:"):
+            say("Passwords travel unencrypted. Put an HTTPS proxy in front.", style="yellow")
+        say("Starting Dagster…")
+        with dagster_running(found, port) as dagster:
+            say(f"Dagster's UI: http://{LOOPBACK}:{port}", style="green")
+            say(f"Files dropped in {found.inbox} are picked up. Ctrl-C stops.")
+            if dagster.wait():
+                raise StatmillError(f"Dagster stopped. See {found.dagster_home / 'ui.log'}")

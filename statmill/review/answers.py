@@ -1,0 +1,198 @@
+"""Turning a reviewer's answer to an item into entries of the ledger."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+from statmill.model.correction import Field, Kind
+from statmill.model.errors import UsageError
+from statmill.pipeline.decisions import (
+    ConflictError,
+    Review,
+    dismiss,
+    draft_decision,
+    draft_undo,
+    record,
+)
+from statmill.pipeline.series_decisions import keep_apart, merge_series
+from statmill.pipeline.standing import hold_subject, load_standings
+from statmill.resources.ledger.rows import Decision, Dismissal
+from statmill.resources.site import Site
+from statmill.resources.warehouse import Record, read_warehouse
+from statmill.review.cases import Case, open_case, plain_number
+from statmill.review.history import History
+from statmill.review.items import Matter
+from statmill.review.queue import Queue
+
+LOCK = "review"
+"""Held from the check that nobody came first until the answer is stored."""
+GROUPED_OR_DECIMAL = re.compile(r"[-−–+]?[1-9]\d{0,2}\.\d{3}")
+
+
+class Action(StrEnum):
+    ACCEPT = "accept"
+    CORRECT = "correct"
+    REJECT = "reject"
+
+
+class Change(NamedTuple):
+    label: str
+    field: Field
+    whole_table: bool = False
+
+
+CHANGES = {
+    "value": Change("Value", Field.VALUE),
+    "period": Change("Period", Field.PERIOD),
+    "row_label": Change("Row label", Field.ROW_LABEL),
+    "column_label": Change("Column label", Field.COLUMN_LABEL),
+    "unit": Change("Unit", Field.UNIT),
+    "unit_mult": Change("Scale, as a power of ten", Field.UNIT_MULT),
+    "break": Change("A break in its series", Field.BREAK),
+    "table_unit_mult": Change("Whole table: scale, as a power of ten", Field.UNIT_MULT, True),
+    "table_unit": Change("Whole table: unit", Field.UNIT, True),
+    "table_period": Change("Whole table: period", Field.PERIOD, True),
+}
+
+_ON_A_VALUE = {Action.ACCEPT: "Accept", Action.CORRECT: "Correct", Action.REJECT: "Reject"}
+_SET_TABLE = {Action.CORRECT: "Set scale, unit or period"}
+_NOTED = {Action.ACCEPT: "Noted"}
+CHOICES: dict[Matter, dict[Action, str]] = {
+    Matter.VALUE: _ON_A_VALUE,
+    Matter.SAMPLE: _ON_A_VALUE,
+    Matter.TABLE: {Action.ACCEPT: "Accept all", **_SET_TABLE, Action.REJECT: "Reject all"},
+    Matter.TOTALS: {Action.ACCEPT: "It is printed so", **_SET_TABLE},
+    Matter.LINK: {Action.ACCEPT: "Merge", Action.REJECT: "Keep apart"},
+    Matter.HELD: {Action.ACCEPT: "Publish it", Action.REJECT: "Keep it back"},
+    Matter.CORRECTION: {Action.ACCEPT: "Let it stand", Action.REJECT: "Take it back"},
+    Matter.PAGES: _NOTED,
+    Matter.FAILED: _NOTED,
+    Matter.UPGRADE: _NOTED,
+}
+"""What each action means for each matter. One that is not listed is refused."""
+
+USUAL_REASONS = {
+    Action.ACCEPT: "",
+    Action.CORRECT: "Corrected in review, against the page",
+    Action.REJECT: "Found in review to be no datum",
+}
+
+
+@dataclass(frozen=True)
+class Answer:
+    key: str
+    seen: str
+    """`Case.seen` when the reviewer looked."""
+    action: Action
+    change: str = "value"
+    text: str = ""
+    reason: str = ""
+    kind: Kind = Kind.MISREAD
+    seconds: float | None = None
+
+
+def answer_item(queue: Queue, answer: Answer, author: str) -> list[Decision]:
+    """Returns the decisions on values that it made, which `undo` takes back."""
+    with queue.site.lock(LOCK), read_warehouse(queue.site.archive.warehouse) as warehouse:
+        history = queue.backlog(newest=False).history
+        item = queue.find(answer.key)
+        case = check(item and open_case(warehouse, history, item), history, answer)
+        return carry_out(queue.site, case, history, answer, author)
+
+
+def check(case: Case | None, history: History, answer: Answer) -> Case:
+    """The case, if it is as the reviewer saw it and nobody has come first."""
+    if not case or case.is_void:
+        raise ConflictError("This is no longer in the queue.")
+    if dismissal := history.dismissals.get(case.item.key):
+        raise ConflictError(f"{dismissal.author} has answered this meanwhile.")
+    if case.seen != answer.seen:
+        if earlier := history.of_item(case.item):
+            raise ConflictError(f"{earlier[-1].author} came first: {describe(earlier[-1])}.")
+        raise ConflictError("It has been read anew meanwhile.")
+    return case
+
+
+def carry_out(
+    site: Site, case: Case, history: History, answer: Answer, author: str
+) -> list[Decision]:
+    matter = case.item.matter
+    if answer.action not in CHOICES[matter]:
+        raise UsageError(f"This item takes only {' or '.join(CHOICES[matter])}.")
+    if not case.item.value_ids and answer.action is not Action.CORRECT:
+        _close(site, case, answer, author)
+        return []
+    change, readings = _change_and_readings(case, answer)
+    decisions = []
+    for index, reading in enumerate(readings):
+        review = Review(
+            author,
+            reason=answer.reason.strip() or USUAL_REASONS[answer.action],
+            kind=answer.kind,
+            seen=len(history.of_value(reading["value_id"])),
+            # One answer is timed once, however many values it covers.
+            seconds=None if index else answer.seconds,
+            sampled=matter is Matter.SAMPLE,
+        )
+        decisions.append(
+            draft_decision(site, reading, change.field, answer.text, review, change.whole_table)
+        )
+    record(site, *decisions)
+    history.catch_up()
+    return decisions
+
+
+def undo(site: Site, decision_ids: Sequence[int], author: str) -> None:
+    review = Review(author, "Taken back in review")
+    with site.lock(LOCK):
+        record(site, *(draft_undo(site, decision_id, review) for decision_id in decision_ids))
+
+
+def describe(decision: Decision) -> str:
+    correction = decision.correction
+    if decision.undoes:
+        return f"took back decision {decision.undoes}"
+    if correction.field in (Field.ACCEPTED, Field.REJECTED, Field.ADDED):
+        return f"{correction.field} {correction.guard}"
+    if correction.field is Field.BREAK:
+        return f"declared a break at {correction.guard}"
+    name = correction.field.replace("unit_mult", "scale").replace("_", " ")
+    owner = "the table's " if correction.whole_table else ""
+    return f"{owner}{name} {decision.old_text or 'none'} → {correction.new_text or 'none'}"
+
+
+def _change_and_readings(case: Case, answer: Answer) -> tuple[Change, list[Record]]:
+    if answer.action is not Action.CORRECT:
+        field = Field.ACCEPTED if answer.action is Action.ACCEPT else Field.REJECTED
+        return Change("", field), case.readings
+    allowed = [name for name, c in CHANGES.items() if c.whole_table or not case.table]
+    if answer.change not in allowed:
+        raise UsageError(f"Say which field to correct: {', '.join(allowed)}.")
+    if answer.change == "value":
+        _refuse_doubtful_point(answer.text.strip(), case.readings[0])
+    return CHANGES[answer.change], case.readings[:1]
+
+
+def _refuse_doubtful_point(typed: str, reading: Record) -> None:
+    """Copied from a page that groups digits with points, `1.234` means a thousand times more."""
+    if GROUPED_OR_DECIMAL.fullmatch(typed) and "." not in plain_number(reading["value"]):
+        whole = typed.replace(".", "")
+        raise UsageError(f"“{typed}” could be {whole} or {typed}0. Write one of those.")
+
+
+def _close(site: Site, case: Case, answer: Answer, author: str) -> None:
+    item, accepted = case.item, answer.action is Action.ACCEPT
+    reason = answer.reason.strip() or CHOICES[item.matter][answer.action]
+    if item.matter is Matter.LINK and accepted:
+        merge_series(site, item.series_ids, author)
+    elif item.matter is Matter.LINK:
+        keep_apart(site, item.series_ids[0], item.series_ids[1], author)
+    elif item.matter is Matter.CORRECTION and not accepted:
+        record(site, draft_undo(site, item.decision_id, Review(author, reason)))
+    elif item.matter is Matter.HELD and accepted:
+        (standing,) = load_standings(site, [item.document_id])
+        subject = hold_subject(standing.promoted.key if standing.promoted else "")
+        dismiss(site, Dismissal(subject=subject, author=author, reason=reason))
+    dismiss(site, Dismissal(subject=item.key, author=author, reason=reason, seconds=answer.seconds))

@@ -1,0 +1,90 @@
+"""What helps a reviewer to judge a case: the table as it was read, other editions, both series."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import msgspec
+from duckdb import DuckDBPyConnection
+
+from statmill.parsers.office.mime import ALL_TYPES as PAGELESS_TYPES
+from statmill.model.geometry import Box
+from statmill.resources.ledger.rows import Decision, Document
+from statmill.resources.site import Site
+from statmill.resources.warehouse import Record, records
+from statmill.review.cases import Case
+
+MOST_GRID_CELLS = 3000
+"""A dense printed page holds half as many. A sheet may hold more than a browser can lay out."""
+
+TABLE = """
+    SELECT tables.*, route FROM tables
+    LEFT JOIN pages ON pages.document_id = tables.document_id
+        AND pages.page IS NOT DISTINCT FROM tables.page
+    WHERE table_id = $table"""
+SERIES = "SELECT * FROM series WHERE series_id = $series"
+OTHER_EDITIONS = """
+    SELECT file_name, value, state, value_id FROM vintages JOIN documents USING (document_id)
+    WHERE series_id = $series AND period = $period AND value_id <> $value
+    ORDER BY recency LIMIT 4"""
+OBSERVED = """
+    SELECT period, arg_min(value, recency) AS value, arg_min(value_id, recency) AS value_id
+    FROM vintages WHERE series_id = $series GROUP BY period ORDER BY period"""
+
+
+@dataclass(frozen=True)
+class Grid:
+    columns: list[str]
+    rows: list[tuple[str, list[Record | None]]]
+    rows_left_out: int
+
+
+def background_of(site: Site, warehouse: DuckDBPyConnection, case: Case) -> Record:
+    """By name, the parts that suit the matter."""
+    item = case.item
+    if item.series_ids:
+        return {"sides": [_side(warehouse, series_id) for series_id in item.series_ids]}
+    if not item.table_id:
+        documents = site.ledger.rows(Document, Document.document_id == item.document_id)
+        decisions = site.ledger.rows(Decision, Decision.id == item.decision_id)
+        return {
+            "pictured": any(has_page_pictures(document.mime) for document in documents),
+            "spots": [_spot(d) for d in decisions if d.correction.anchor.box],
+        }
+    (table,) = records(warehouse, TABLE, {"table": item.table_id})
+    if case.table:
+        return {"table": table, "grid": grid_of(case.table, case.readings)}
+    (reading,) = case.readings
+    place = {"series": reading["series_id"], "period": reading["period"], "value": item.key}
+    return {
+        "table": table,
+        "editions": records(warehouse, OTHER_EDITIONS, place),
+        "series": next(iter(records(warehouse, SERIES, {"series": reading["series_id"]})), None),
+    }
+
+
+def grid_of(table: Sequence[Record], wanted: Sequence[Record] = ()) -> Grid:
+    """A table's readings in rows and columns. Of a large one, the rows of `wanted` come first."""
+    columns = {reading["grid_column"]: reading["column_label"] for reading in reversed(table)}
+    labels = {reading["grid_row"]: reading["row_label"] for reading in reversed(table)}
+    cells = {(reading["grid_row"], reading["grid_column"]): reading for reading in table}
+    by_need = dict.fromkeys(reading["grid_row"] for reading in (*wanted, *table))
+    rows = sorted(list(by_need)[: max(1, MOST_GRID_CELLS // max(len(columns), 1))])
+    return Grid(
+        [columns[column] for column in sorted(columns)],
+        [(labels[row], [cells.get((row, column)) for column in sorted(columns)]) for row in rows],
+        len(labels) - len(rows),
+    )
+
+
+def has_page_pictures(mime: str) -> bool:
+    return bool(mime) and mime not in PAGELESS_TYPES
+
+
+def _spot(decision: Decision) -> Record:
+    corners = msgspec.structs.asdict(decision.correction.anchor.box or Box(0, 0, 1, 1))
+    return {"value_id": decision.value_id, **corners}
+
+
+def _side(warehouse: DuckDBPyConnection, series_id: str) -> Record:
+    series = next(iter(records(warehouse, SERIES, {"series": series_id})), None)
+    return {"series": series, "observed": records(warehouse, OBSERVED, {"series": series_id})}

@@ -1,0 +1,97 @@
+"""A release's trouble with whole documents: holds, failures, poor pages, stranded corrections."""
+
+from collections.abc import Collection, Iterator
+from functools import partial
+
+from duckdb import DuckDBPyConnection
+
+from statmill.pipeline.gates import name_pages
+from statmill.pipeline.standing import Standing, Status, load_standings
+from statmill.resources.site import Site
+from statmill.resources.warehouse import Record, records
+from statmill.review.history import History
+from statmill.review.items import Item, Matter
+
+TROUBLED = "SELECT document_id FROM documents WHERE status IN ('held', 'failed', 'partial')"
+POOR_PAGES = """
+    SELECT document_id, file_name, list(page ORDER BY page) AS pages, min(quality) AS quality
+    FROM pages JOIN documents USING (document_id)
+    WHERE quality < $least AND words > 0 AND page IS NOT NULL AND status <> 'held'
+    GROUP BY ALL ORDER BY file_name"""
+OPEN_UPGRADES = """
+    SELECT new_versions, status, list(file_name ORDER BY file_name) AS file_names,
+           arg_min(reason, file_name) AS reason
+    FROM upgrades WHERE status IN ('held', 'waiting') GROUP BY ALL ORDER BY ALL"""
+
+
+def document_items(
+    site: Site, warehouse: DuckDBPyConnection, history: History, flagged: Collection[str]
+) -> list[Item]:
+    """A correction whose spot is `flagged` needs no item beside that of the value."""
+    troubled = {document_id for (document_id,) in warehouse.execute(TROUBLED).fetchall()}
+    corrected = {decision.document_id for decision in history.decisions}
+    standings = [
+        standing
+        for standing in load_standings(site, troubled | corrected)
+        if standing.status is not Status.WITHDRAWN and not standing.document.replaced
+    ]
+    least = site.settings.checks.min_text_quality
+    return [
+        *(item for standing in standings for item in _troubles(standing)),
+        *(item for standing in standings for item in _stranded(standing, flagged)),
+        *map(_poor_pages, records(warehouse, POOR_PAGES, {"least": least})),
+        *map(_open_upgrade, records(warehouse, OPEN_UPGRADES)),
+    ]
+
+
+def _troubles(standing: Standing) -> Iterator[Item]:
+    document, facts, problem = standing.document, standing.facts, standing.problem
+    if standing.status is Status.PARTIAL:
+        matter, pages = Matter.PAGES, facts.unread_pages
+    elif standing.status is Status.HELD and not facts.unmet_expectations:
+        matter, pages = Matter.HELD, facts.misused_pages or (1,)
+    elif standing.status in (Status.HELD, Status.FAILED):
+        matter, pages = Matter.FAILED, ()
+    else:
+        return
+    key = matter.key(document.document_id, standing.promoted and standing.promoted.key, problem)
+    yield Item(matter, key, problem, document.document_id, document.file_name, pages)
+
+
+def _stranded(standing: Standing, flagged: Collection[str]) -> Iterator[Item]:
+    document, extraction = standing.document, standing.promoted and standing.promoted.key
+    item = partial(Item, document_id=document.document_id, file_name=document.file_name)
+    unmatched = set(standing.facts.unmatched_corrections)
+    for correction in standing.corrections:
+        if correction.correction_id in unmatched and correction.value_id not in flagged:
+            yield item(
+                Matter.CORRECTION,
+                Matter.CORRECTION.key(correction.correction_id, extraction),
+                f"Decision {correction.correction_id} was made on “{correction.guard}”, "
+                "and the new extraction no longer reads that at this spot.",
+                pages=(correction.anchor.page,) if correction.anchor.page else (),
+                decision_id=correction.correction_id,
+            )
+
+
+def _poor_pages(document: Record) -> Item:
+    pages = tuple(document["pages"])
+    return Item(
+        Matter.PAGES,
+        Matter.PAGES.key(document["document_id"], pages),
+        f"On {name_pages(pages)}, as few as {document['quality']:.0%} of the words are sound.",
+        document["document_id"],
+        document["file_name"],
+        pages,
+    )
+
+
+def _open_upgrade(upgrade: Record) -> Item:
+    first, *others = upgrade["file_names"]
+    files = f"{first} and {len(others):,} more" if others else first
+    return Item(
+        Matter.UPGRADE,
+        Matter.UPGRADE.key(upgrade["new_versions"], upgrade["status"], upgrade["file_names"]),
+        f"The new extraction of {files} ({upgrade['new_versions']}) is {upgrade['status']}: "
+        f"{upgrade['reason']}.",
+    )

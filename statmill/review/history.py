@@ -1,0 +1,80 @@
+"""The ledger's decisions and dismissals, held in memory so that the queue answers at once."""
+
+import statistics
+from threading import Lock
+
+import sqlalchemy as sa
+
+from statmill.model.correction import Correction, Field
+from statmill.pipeline.standing import corrections_in_force
+from statmill.resources.ledger import Ledger
+from statmill.resources.ledger.rows import Decision, Dismissal
+from statmill.review.items import Item
+
+
+def settles(correction: Correction) -> bool:
+    """Whether it takes its value out of the queue. A table's unit says nothing of the digits."""
+    return not correction.whole_table and correction.field is not Field.BREAK
+
+
+class History:
+    """As it bears on one release. Both tables only grow, so catching up reads what is new."""
+
+    def __init__(self, ledger: Ledger, release: int) -> None:
+        self.decisions: list[Decision] = []
+        self.dismissals: dict[str, Dismissal] = {}
+        self.settled: set[str] = set()
+        """The values on which there is a decision that the release does not show yet."""
+        self._ledger = ledger
+        self._release = release
+        self._by_value: dict[str, list[Decision]] = {}
+        self._table_wide: dict[tuple[str, int], list[Decision]] = {}
+        self._lock = Lock()
+        self.catch_up()
+
+    def catch_up(self) -> None:
+        with self._lock:
+            with self._ledger.transaction() as session:
+                decided = session.scalar(sa.select(sa.func.count(Decision.id))) or 0
+                dismissed = session.scalar(sa.select(sa.func.count(Dismissal.subject))) or 0
+            if len(self.decisions) < decided:
+                newest = self.decisions[-1].id if self.decisions else 0
+                self._add(self._ledger.rows(Decision, Decision.id > newest))
+            if len(self.decisions) < decided:
+                # A server may commit two writers' rows in another order than that of their ids.
+                known = {decision.id for decision in self.decisions}
+                self._add([d for d in self._ledger.rows(Decision) if d.id not in known])
+            if len(self.dismissals) < dismissed:
+                self.dismissals = {row.subject: row for row in self._ledger.rows(Dismissal)}
+
+    def of_value(self, value_id: str) -> list[Decision]:
+        return self._by_value.get(value_id, [])
+
+    def of_item(self, item: Item) -> list[Decision]:
+        """Those on its one value, and those on a whole table of its page, oldest first."""
+        place = item.document_id, item.page or 0
+        on_tables = self._table_wide.get(place, []) if item.table_id else []
+        by_id = {decision.id: decision for decision in (*self.of_value(item.key), *on_tables)}
+        return [by_id[number] for number in sorted(by_id)]
+
+    def is_unreleased(self, decision: Decision) -> bool:
+        return decision.release is None or decision.release > self._release
+
+    def median_seconds(self) -> float | None:
+        rows: list[Decision | Dismissal] = [*self.decisions, *self.dismissals.values()]
+        timed = [row.seconds for row in rows if row.seconds is not None]
+        return statistics.median(timed) if timed else None
+
+    def _add(self, decisions: list[Decision]) -> None:
+        for decision in decisions:
+            of_value = self._by_value.setdefault(decision.value_id, [])
+            of_value.append(decision)
+            if decision.correction.whole_table:
+                place = decision.document_id, decision.correction.anchor.page
+                self._table_wide.setdefault(place, []).append(decision)
+            waiting = [d for d in of_value if self.is_unreleased(d)]
+            if any(map(settles, corrections_in_force(waiting))):
+                self.settled.add(decision.value_id)
+            else:
+                self.settled.discard(decision.value_id)
+        self.decisions = sorted([*self.decisions, *decisions], key=lambda decision: decision.id)

@@ -1,0 +1,160 @@
+"""The review queue of a site: what is open, in which order, and who is looking at what."""
+
+import time
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice, takewhile
+from threading import Lock
+
+from statmill.pipeline.provenance import published_reading
+from statmill.pipeline.standing import corrections_in_force
+from statmill.resources.site import Site
+from statmill.resources.warehouse import read_warehouse
+from statmill.review.document_items import document_items
+from statmill.review.history import History, settles
+from statmill.review.items import Item, Matter, Selection
+from statmill.review.sample import ErrorRate, draw_sample, measure
+from statmill.review.series_items import one_value, series_items
+
+FIRST = (Matter.HELD, Matter.CORRECTION)
+"""They come before any value: one answer frees a document, or saves a person's earlier work."""
+ITEMS_PER_SAMPLE = 4
+"""Enough for the error rate to take shape in an hour, without holding up the flagged values."""
+CLAIM_SECONDS = 120
+"""How long an item on one reviewer's screen is kept off the others'."""
+
+Stamp = tuple[int, int] | None
+
+
+@dataclass(frozen=True)
+class Progress:
+    release: int
+    open: Counter[Matter]
+    unreleased: int
+    """Decisions that wait for the next release."""
+    error_rate: ErrorRate
+    median_seconds: float | None
+
+
+class Backlog:
+    """The items of one release, and all that has been decided."""
+
+    def __init__(self, site: Site) -> None:
+        self.stamp = _stamp(site)
+        self.release = 0
+        self.sample: list[Item] = []
+        self.items: list[Item] = []
+        if self.stamp:
+            self._gather(site)
+        else:
+            self.history = History(site.ledger, self.release)
+        self.by_key = {item.key: item for item in (*self.items, *self.sample)}
+
+    def _gather(self, site: Site) -> None:
+        with read_warehouse(site.archive.warehouse) as warehouse:
+            ((self.release,),) = warehouse.execute("SELECT max(release) FROM releases").fetchall()
+            self.history = History(site.ledger, self.release)
+            self.sample = draw_sample(warehouse, self.history, site.settings.review.sample_size)
+            of_series = series_items(site, warehouse)
+            flagged = {value_id for item in of_series for value_id in item.value_ids}
+            of_documents = document_items(site, warehouse, self.history, flagged)
+        doubts = sorted([*of_series, *of_documents], key=lambda item: item.matter not in FIRST)
+        # Counted from the last check, or frequent releases would keep the sample from its turn.
+        since = takewhile(lambda decision: not decision.sampled, reversed(self.history.decisions))
+        lead = ITEMS_PER_SAMPLE - len(list(islice(since, ITEMS_PER_SAMPLE)))
+        self.items = _mix(doubts, list(filter(self.is_open, self.sample)), lead)
+
+    def is_open(self, item: Item) -> bool:
+        if item.matter is Matter.SAMPLE:
+            return not any(map(settles, corrections_in_force(self.history.of_value(item.key))))
+        if item.value_ids:
+            return not self.history.settled.issuperset(item.value_ids)
+        return item.key not in self.history.dismissals
+
+    def open_items(self, selection: Selection) -> Iterator[Item]:
+        for item in filter(selection.has, self.items):
+            if selection.one_by_one and item.matter is Matter.TABLE:
+                yield from filter(self.is_open, (one_value(item, v) for v in item.value_ids))
+            elif self.is_open(item):
+                yield item
+
+    def progress(self, selection: Selection) -> Progress:
+        return Progress(
+            self.release,
+            Counter(item.matter for item in self.open_items(selection)),
+            sum(map(self.history.is_unreleased, self.history.decisions)),
+            measure(self.sample, self.history),
+            self.history.median_seconds(),
+        )
+
+
+class Queue:
+    """Safe to share among threads."""
+
+    def __init__(self, site: Site) -> None:
+        self.site = site
+        self._backlog: Backlog | None = None
+        self._gathering = Lock()
+        self._claims: dict[str, tuple[str, float]] = {}
+        self._claiming = Lock()
+
+    def backlog(self, newest: bool = True) -> Backlog:
+        """While one caller gathers a new release's items, the others go on with the old ones."""
+        backlog = self._backlog
+        if not backlog or (newest and not self._gathering.locked()):
+            with self._gathering:
+                if not self._backlog or self._backlog.stamp != _stamp(self.site):
+                    self._backlog = Backlog(self.site)
+                backlog = self._backlog
+        backlog.history.catch_up()
+        return backlog
+
+    def claim_next(self, desk: str, selection: Selection, without: Collection[str]) -> Item | None:
+        """The first open item that is on no other desk, or failing that one that is."""
+        items = (item for item in self.backlog().open_items(selection) if item.key not in without)
+        with self._claiming:
+            now = time.monotonic()
+            self._claims = {key: claim for key, claim in self._claims.items() if claim[1] > now}
+            taken = None
+            for item in items:
+                if self._claims.get(item.key, (desk,))[0] == desk:
+                    self._claims[item.key] = desk, now + CLAIM_SECONDS
+                    return item
+                taken = taken or item
+        return taken
+
+    def find(self, key: str) -> Item | None:
+        """An item of the queue, or one made for any other published value."""
+        if item := self.backlog(newest=False).by_key.get(key):
+            return item
+        if not (reading := published_reading(self.site, key)):
+            return self.backlog().by_key.get(key)
+        return Item(
+            Matter.VALUE,
+            key,
+            reason=reading["evidence"] or "",
+            document_id=reading["document_id"],
+            file_name=reading["file_name"],
+            pages=(reading["page"],) if reading["page"] else (),
+            table_id=reading["table_id"],
+            value_ids=(key,),
+        )
+
+
+def _stamp(site: Site) -> Stamp:
+    """Changes when a release is swapped in."""
+    try:
+        found = site.archive.warehouse.stat()
+    except FileNotFoundError:
+        return None
+    return found.st_ino, found.st_mtime_ns
+
+
+def _mix(doubts: Sequence[Item], sample: Sequence[Item], lead: int) -> list[Item]:
+    """A sampled value after the first `lead` doubts, and then at even steps."""
+    rest = iter(doubts)
+    mixed = list(islice(rest, lead))
+    for item in sample:
+        mixed += [item, *islice(rest, ITEMS_PER_SAMPLE)]
+    return [*mixed, *rest]

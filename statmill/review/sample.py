@@ -1,0 +1,81 @@
+"""The random sample of unflagged values, and the error rate that it measures."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import NormalDist
+
+from duckdb import DuckDBPyConnection
+
+from statmill.model.correction import Field, Kind
+from statmill.pipeline.standing import corrections_in_force
+from statmill.review.history import History
+from statmill.review.items import Item, Matter
+
+CONFIDENCE = 0.95
+REASON = "Drawn at random from the values that were published without review."
+
+# Each value has a fixed lot, and the lowest lots are the sample. So it stays uniform as the
+# archive grows, and a new release keeps most of the checks that were made.
+LOWEST_LOTS = """
+    SELECT value_id, document_id, table_id, page FROM readings
+    WHERE state <> 'flagged' ORDER BY md5_number(value_id) LIMIT $size"""
+
+
+@dataclass(frozen=True)
+class ErrorRate:
+    drawn: int
+    checked: int
+    wrong: int
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        """Wilson's score interval, which stays sound when few or none are wrong."""
+        if not self.checked:
+            return 0.0, 1.0
+        z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
+        centre = self.wrong + z**2 / 2
+        reach = z * math.sqrt(self.wrong * (self.checked - self.wrong) / self.checked + z**2 / 4)
+        weight = self.checked + z**2
+        return max(0.0, (centre - reach) / weight), min(1.0, (centre + reach) / weight)
+
+    def __str__(self) -> str:
+        if not self.checked:
+            return "not measured yet"
+        low, high = self.interval
+        return (
+            f"{self.wrong / self.checked:.1%} ({self.wrong:,} of {self.checked:,} checked; "
+            f"{CONFIDENCE:.0%} interval {low:.1%} to {high:.1%})"
+        )
+
+
+def draw_sample(warehouse: DuckDBPyConnection, history: History, size: int) -> list[Item]:
+    """From the values that the machine vouched for, checked since or not, in random order."""
+    sampled = {d.value_id for d in history.decisions if d.sampled}
+    reviewed = {d.value_id for d in history.decisions} - sampled
+    names = dict(warehouse.execute("SELECT document_id, file_name FROM documents").fetchall())
+    lots = warehouse.execute(LOWEST_LOTS, {"size": size + len(reviewed)}).fetchall()
+    return [
+        Item(
+            Matter.SAMPLE,
+            key=value_id,
+            reason=REASON,
+            document_id=document_id,
+            file_name=names[document_id],
+            pages=(page,) if page else (),
+            table_id=table_id,
+            value_ids=(value_id,),
+        )
+        for value_id, document_id, table_id, page in lots
+        if value_id not in reviewed
+    ][:size]
+
+
+def measure(sample: Sequence[Item], history: History) -> ErrorRate:
+    """A value is wrong if it was misread in any way. A publisher's own error is no misreading."""
+    checks = [corrections_in_force(history.of_value(item.key)) for item in sample]
+    wrong = sum(
+        any(c.kind is Kind.MISREAD and c.field is not Field.ACCEPTED for c in check)
+        for check in checks
+    )
+    return ErrorRate(len(sample), sum(map(bool, checks)), wrong)

@@ -1,0 +1,50 @@
+"""The web application: its routes, and the one handler of errors."""
+
+from collections.abc import Sequence
+
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.requests import Request
+from starlette.responses import JSONResponse, RedirectResponse, Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+
+from statmill.model.errors import StatmillError, UsageError
+from statmill.pipeline.decisions import ConflictError
+from statmill.resources.site import Site
+from statmill.review.queue import Queue
+from statmill.web import document_routes, review_routes
+from statmill.web.access import Access, Guard
+from statmill.web.rendering import page
+
+LARGEST_BODY = 2_000_000
+"""In bytes: room to take back the decisions on a table of 200,000 values."""
+
+
+def build_app(sites: Sequence[Site], access: Access) -> Starlette:
+    app = Starlette(
+        routes=[
+            Route("/", lambda _: RedirectResponse(f"/{sites[0].archive.location}/")),
+            Mount("/static", StaticFiles(packages=[(__package__, "static")])),
+            Mount("/{location}", routes=[*review_routes.ROUTES, *document_routes.ROUTES]),
+        ],
+        middleware=[Middleware(Guard, access)],
+        exception_handlers={StatmillError: _explain, HTTPException: _explain},
+        max_body_size=LARGEST_BODY,
+    )
+    app.state.queues = {site.archive.location: Queue(site) for site in sites}
+    return app
+
+
+def _explain(request: Request, error: Exception) -> Response:
+    is_read = request.method in ("GET", "HEAD")
+    if isinstance(error, HTTPException):
+        status, message = error.status_code, error.detail
+    elif isinstance(error, UsageError):
+        status, message = 404 if is_read else 422, str(error)
+    else:
+        status, message = 409 if isinstance(error, ConflictError) else 503, str(error)
+    if is_read:
+        return page(request, "error.html", {"message": message}, status)
+    return JSONResponse({"message": message}, status)

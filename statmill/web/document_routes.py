@@ -1,0 +1,75 @@
+"""A document's page, and the pictures of pages and values."""
+
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from statmill.model.errors import DocumentError
+from statmill.pipeline.standing import named_standings
+from statmill.resources.warehouse import read_warehouse, records
+from statmill.review.background import grid_of, has_page_pictures
+from statmill.review.items import Selection
+from statmill.review.pictures import page_picture, value_picture
+from statmill.web.rendering import page, queue_of
+
+OF_PAGE = "document_id = $document AND coalesce(page, 1) = $page"
+READINGS = f"SELECT * FROM readings WHERE {OF_PAGE} ORDER BY table_id, grid_row, grid_column"
+TABLES = f"SELECT * FROM tables WHERE {OF_PAGE} ORDER BY table_id"
+PAGE = f"SELECT * FROM pages WHERE {OF_PAGE}"
+PAGES_WITH_VALUES = """
+    SELECT coalesce(page, 1) AS page, count_if(state = 'flagged') AS flagged
+    FROM readings WHERE document_id = $document GROUP BY ALL ORDER BY ALL"""
+
+
+def document(request: Request) -> Response:
+    queue = queue_of(request)
+    (standing,) = named_standings(queue.site, [request.path_params["document_id"]])
+    document_id, backlog = standing.document.document_id, queue.backlog()
+    number = request.path_params.get("page")
+    pages, readings, tables, read = [], [], [], []
+    if backlog.release:
+        with read_warehouse(queue.site.archive.warehouse) as warehouse:
+            pages = records(warehouse, PAGES_WITH_VALUES, {"document": document_id})
+            number = number if number is not None else pages[0]["page"] if pages else 1
+            if not 1 <= number <= max(standing.facts.pages, 1):
+                raise HTTPException(404, f"{standing.document.file_name} has no page {number}.")
+            place = {"document": document_id, "page": number}
+            readings, tables, read = (
+                records(warehouse, sql, place) for sql in (READINGS, TABLES, PAGE)
+            )
+    context = {
+        "standing": standing,
+        "number": number or 1,
+        "pages": pages,
+        "read": next(iter(read), None),
+        "pictured": has_page_pictures(standing.document.mime),
+        "readings": readings,
+        "tables": [
+            (table, grid_of([r for r in readings if r["table_id"] == table["table_id"]]))
+            for table in tables
+        ],
+        "open": backlog.progress(Selection(document_id=document_id)).open.total(),
+        "history": backlog.history,
+    }
+    return page(request, "document.html", context)
+
+
+def picture(request: Request) -> Response:
+    site, path = queue_of(request).site, request.path_params
+    try:
+        if "value_id" in path:
+            png = value_picture(site, path["value_id"])
+        else:
+            png = page_picture(site, path["document_id"], path["page"])
+    except DocumentError as error:
+        raise HTTPException(404, f"The document {error.problem}") from None
+    return Response(png, media_type="image/png")
+
+
+ROUTES = [
+    Route("/documents/{document_id}", document),
+    Route("/documents/{document_id}/pages/{page:int}", document),
+    Route("/documents/{document_id}/pages/{page:int}/picture.png", picture),
+    Route("/values/{value_id}/crop.png", picture),
+]

@@ -1,0 +1,84 @@
+"""From a request to its site, and from a template to HTML. All text is escaped."""
+
+from collections.abc import Mapping
+from urllib.parse import quote, urlencode
+
+import jinja2
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import HTMLResponse
+
+from statmill.review.answers import CHANGES, CHOICES, USUAL_REASONS, describe
+from statmill.review.cases import plain_number
+from statmill.review.queue import Queue
+from statmill.settings import Ui
+
+TEMPLATES = jinja2.Environment(
+    loader=jinja2.PackageLoader(__package__),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    finalize=lambda value: "" if value is None else value,
+)
+
+
+def queue_of(request: Request) -> Queue:
+    queues: dict[str, Queue] = request.app.state.queues
+    if queue := queues.get(request.path_params["location"]):
+        return queue
+    raise HTTPException(404, "No such site is served here.")
+
+
+def render(request: Request, template: str, context: Mapping[str, object]) -> str:
+    queues: dict[str, Queue] = request.app.state.queues
+    first = next(iter(queues.values()))
+    location = queues.get(request.path_params.get("location", ""), first).site.archive.location
+
+    def url(*parts: object, **query: object) -> str:
+        path = "/".join(quote(str(part), safe="") for part in (location, *parts))
+        return f"/{path}{'' if parts else '/'}{_query(query)}"
+
+    def dagster_url(*path: str, **query: object) -> str:
+        # Dagster is one for both sites, and its address is set in the archive's own settings.
+        ui: Ui = first.site.settings.ui
+        return f"{ui.dagster_link}/{'/'.join(path)}{_query(query)}"
+
+    return TEMPLATES.get_template(template).render(
+        context,
+        url=url,
+        dagster_url=dagster_url,
+        location=location,
+        locations=list(queues),
+        author=request.user,
+    )
+
+
+def page(
+    request: Request, template: str, context: Mapping[str, object], status: int = 200
+) -> HTMLResponse:
+    return HTMLResponse(render(request, template, context), status)
+
+
+def grouped(value: float | None) -> str:
+    """Grouped by thin spaces, which no reader takes for a decimal mark."""
+    whole, point, decimals = plain_number(None if value is None else abs(value)).partition(".")
+    if not whole:
+        return "missing"
+    sign = "−" if value and value < 0 else ""
+    return sign + f"{int(whole):,}".replace(",", "\u202f") + point + decimals
+
+
+def _query(fields: Mapping[str, object]) -> str:
+    filled = {name: value for name, value in fields.items() if value}
+    return f"?{urlencode(filled)}" if filled else ""
+
+
+TEMPLATES.globals |= {"CHANGES": CHANGES, "CHOICES": CHOICES, "USUAL_REASONS": USUAL_REASONS}
+TEMPLATES.filters |= {
+    "count": "{:,}".format,
+    "describe": describe,
+    "grouped": grouped,
+    "plain": plain_number,
+    "sentence": lambda text: text[:1].upper() + text[1:],
+}

@@ -1,0 +1,60 @@
+"""The pages' server, in a thread of this process."""
+
+import socket
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from threading import Thread
+
+import uvicorn
+
+from statmill.archive import Archive
+from statmill.model.errors import UsageError
+from statmill.resources.site import Site
+from statmill.web.access import Access
+from statmill.web.app import build_app
+
+DRAWING_WORKERS = 2
+"""One draws for the item on the screen while the other draws ahead."""
+STOP_SECONDS = 5
+
+
+@contextmanager
+def pages_running(
+    archive: Archive, host: str, port: int, access: Access, restricted: bool = False
+) -> Iterator[int]:
+    """Yields the port. Other machines get the on-premises site only with `restricted`."""
+    archives = [Archive(archive.root)]
+    if restricted or not access.exposed:
+        archives.append(Archive(archive.root, restricted=True))
+    with _listen(host, port) as listener, ExitStack() as stack:
+        sites = [stack.enter_context(Site(each, DRAWING_WORKERS)) for each in archives]
+        config = uvicorn.Config(
+            build_app(sites, access),
+            log_level="warning",
+            lifespan="off",
+            ws="none",
+            server_header=False,
+            timeout_graceful_shutdown=STOP_SECONDS,
+        )
+        server = uvicorn.Server(config)
+        thread = Thread(target=server.run, args=([listener],), name="pages", daemon=True)
+        thread.start()
+        try:
+            yield listener.getsockname()[1]
+        finally:
+            server.should_exit = True
+            thread.join()
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listener = socket.create_server((host, port), family=family)
+    except OSError as error:
+        raise UsageError(
+            f"The pages cannot listen on {host}, port {port}: {error.strerror}. "
+            "Choose another with --host or --port."
+        ) from None
+    # Or each answer's body would wait 40 ms for the acknowledgement of its headers.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener

@@ -1,0 +1,247 @@
+// The review desk. The server renders each item; this keeps the next ones ready, with their
+// pictures, and turns keys into answers.
+
+const ITEMS_AHEAD = 3;
+
+const desk = document.querySelector("#desk");
+const said = document.querySelector("#said");
+const undoButton = document.querySelector("#undo");
+const deskId = (sessionStorage.desk ??= Math.random().toString(36).slice(2));
+
+const skipped = new Set();
+const undoable = [];
+let current = null;
+let ahead = [];
+let filling = Promise.resolve();
+let busy = false;
+let shownAt = 0;
+let hiddenAt = 0;
+
+class Refusal extends Error {
+  constructor(status, message) {
+    super(message);
+    this.status = status;
+  }
+}
+
+async function post(path, body) {
+  const response = await fetch(address(path), {
+    method: "POST",
+    headers: { "Content-Type": "application/json" },
+    body: JSON.stringify(body),
+  }).catch(() => {
+    throw new Refusal(0, "Statmill does not answer. Is statmill ui still running?");
+  });
+  const isJson = response.headers.get("Content-Type") === "application/json";
+  const result = isJson ? await response.json() : { message: await response.text() };
+  if (!response.ok) throw new Refusal(response.status, result.message);
+  return result;
+}
+
+function address(path) {
+  return `${location.origin}${desk.dataset.base}/${path}${location.search}`;
+}
+
+async function fetchItem(wanted) {
+  const { key, html } = await post("item", { desk: deskId, ...wanted });
+  const holder = document.createElement("div");
+  holder.innerHTML = html;
+  return { key, element: holder.firstElementChild, pictured: picturesOf(holder) };
+}
+
+function picturesOf(element) {
+  return Promise.allSettled([...element.querySelectorAll("img")].map((img) => img.decode()));
+}
+
+async function fetchNext() {
+  const held = [current, ...ahead].filter((item) => item?.key).map((item) => item.key);
+  return fetchItem({ without: [...skipped, ...held] });
+}
+
+// One at a time, so that each request knows what the one before has brought.
+function fill() {
+  filling = filling
+    .then(async () => {
+      const into = ahead;
+      if (into.length >= ITEMS_AHEAD) return;
+      const item = await fetchNext();
+      if (!item.key || item.key === current.key) return;
+      into.push(item);
+      fill();
+    })
+    .catch(() => {}); // The same request is made again, aloud, when its item is needed.
+}
+
+async function next() {
+  if (!ahead.length) await filling;
+  show(ahead.shift() ?? (await fetchNext()));
+}
+
+// What was fetched ahead may be out of date once a table or a value is changed out of turn.
+async function showAgain(key) {
+  const item = await fetchItem({ key });
+  ahead = [];
+  show(item);
+}
+
+function show(item) {
+  current = item;
+  desk.replaceChildren(item.element);
+  desk.dataset.key = item.key ?? "";
+  shownAt = hiddenAt = performance.now();
+  item.pictured.then(() => centreMarks(item.element));
+  fill();
+  showProgress();
+}
+
+function centreMarks(element) {
+  for (const marks of element.querySelectorAll(".sheet, .grid")) {
+    marks.querySelector(".marked")?.scrollIntoView({ block: "center", inline: "center" });
+  }
+}
+
+async function showProgress() {
+  const response = await fetch(address("progress")).catch(() => null);
+  if (response?.ok) document.querySelector("#progress").innerHTML = await response.text();
+}
+
+function say(message, refused = false) {
+  said.textContent = message;
+  said.classList.toggle("refused", refused);
+  undoButton.hidden = !undoable.length;
+}
+
+async function answer(fields, form) {
+  const { key, element } = current;
+  const seconds = Math.round(performance.now() - shownAt) / 1000;
+  try {
+    const done = await post("answer", { key, seen: element.dataset.seen, seconds, ...fields });
+    if (done.decisions.length) undoable.push({ key, decisions: done.decisions });
+    else undoable.length = 0;
+    say(done.message);
+  } catch (error) {
+    if (error.status === 409) await showAgain(key);
+    if (error.status !== 422 || !form) throw error;
+    form.querySelector(".problem").textContent = error.message;
+    return;
+  }
+  const stays = form?.querySelector("option:checked")?.hasAttribute("data-stays");
+  await (stays ? showAgain(key) : next());
+}
+
+function openForm({ action, text, reason, kind }) {
+  const form = current.element.querySelector(`form[data-action="${action}"]`);
+  form.reset();
+  form.hidden = false;
+  form.querySelector(".problem").textContent = "";
+  form.elements.reason.value = reason ?? "";
+  if (kind) form.elements.kind.value = kind;
+  if (form.elements.change) startChange(form, text);
+  else form.elements.reason.focus();
+}
+
+function startChange(form, text) {
+  const { change, text: input } = form.elements;
+  input.value = text ?? change.selectedOptions[0].dataset.now;
+  input.disabled = change.value === "break";
+  input.focus();
+  input.select();
+}
+
+const COMMANDS = {
+  answer: ({ action }) => answer({ action }),
+  open: openForm,
+  close() {
+    for (const form of desk.querySelectorAll("form")) form.hidden = true;
+    document.activeElement.blur();
+  },
+  skip() {
+    skipped.add(current.key);
+    return next();
+  },
+  async undo() {
+    const { key, decisions } = undoable.at(-1);
+    const done = await post("undo", { decisions }).catch((error) => {
+      if (error.status) undoable.pop();
+      throw error;
+    });
+    undoable.pop();
+    say(done.message);
+    await showAgain(key);
+  },
+  async page() {
+    const stage = desk.querySelector(".stage");
+    const sheet = stage.querySelector(":scope > .sheet");
+    if (sheet) return sheet.remove();
+    stage.append(stage.querySelector("template").content.cloneNode(true));
+    picturesOf(stage).then(() => centreMarks(stage));
+  },
+};
+
+// A key pressed while an answer is on its way would land on an item that nobody has seen.
+async function run(command) {
+  if (busy) return;
+  busy = true;
+  desk.ariaBusy = "true";
+  try {
+    await command();
+  } catch (error) {
+    say(error.message, true);
+  } finally {
+    busy = false;
+    desk.ariaBusy = "false";
+  }
+}
+
+document.addEventListener("click", (event) => {
+  const button = event.target.closest("[data-do]");
+  const link = event.target.closest("[data-value]");
+  if (button) run(() => COMMANDS[button.dataset.do](button.dataset));
+  if (link && !event.ctrlKey && !event.metaKey) {
+    event.preventDefault();
+    run(() => showAgain(link.dataset.value));
+  }
+});
+
+document.addEventListener("submit", (event) => {
+  event.preventDefault();
+  const form = event.target;
+  run(() => answer({ action: form.dataset.action, ...Object.fromEntries(new FormData(form)) }, form));
+});
+
+document.addEventListener("change", ({ target }) => {
+  if (target.name === "change") startChange(target.form);
+});
+
+document.addEventListener("keydown", (event) => {
+  if (event.ctrlKey || event.metaKey || event.altKey || busy) return;
+  if (event.key === "Escape") return COMMANDS.close();
+  if (event.target.closest("form")) return;
+  if (event.repeat || desk.querySelector("form:not([hidden])")) return;
+  const key = event.key.toLowerCase();
+  if (/^[\d-]$/.test(key) && desk.querySelector('option[value="value"]')) {
+    return openForm({ action: "correct", text: "" }); // The digit then lands in the field.
+  }
+  if (key === "enter" && event.target !== document.body) return;
+  const control = document.querySelector(`:is(a, button)[data-key="${CSS.escape(key)}"]:not([hidden])`);
+  if (control) {
+    event.preventDefault();
+    control.click();
+  }
+});
+
+// A value on the page and its cell in the grid light up together.
+desk.addEventListener("mouseover", ({ target }) => {
+  for (const lit of desk.querySelectorAll(".paired")) lit.classList.remove("paired");
+  const id = target.closest("[data-value]")?.dataset.value;
+  for (const link of id ? desk.querySelectorAll(`[data-value="${CSS.escape(id)}"]`) : []) {
+    (link.querySelector("rect") ?? link).classList.add("paired");
+  }
+});
+
+document.addEventListener("visibilitychange", () => {
+  if (document.hidden) hiddenAt = performance.now();
+  else shownAt += performance.now() - hiddenAt;
+});
+
+run(() => showAgain(desk.dataset.first));
