@@ -4,7 +4,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import partial
 from typing import NamedTuple
+
+from duckdb import DuckDBPyConnection
 
 from statmill.model.correction import Field, Kind
 from statmill.model.errors import UsageError
@@ -23,7 +26,7 @@ from statmill.resources.site import Site
 from statmill.resources.warehouse import Record, read_warehouse
 from statmill.review.cases import Case, open_case, plain_number
 from statmill.review.history import History
-from statmill.review.items import Matter
+from statmill.review.items import Matter, pair_key
 from statmill.review.queue import Queue
 
 LOCK = "review"
@@ -57,7 +60,7 @@ CHANGES = {
 }
 
 _ON_A_VALUE = {Action.ACCEPT: "Accept", Action.CORRECT: "Correct", Action.REJECT: "Reject"}
-_SET_TABLE = {Action.CORRECT: "Set scale, unit or period"}
+_SET_TABLE = {Action.CORRECT: "Scale, unit, period"}
 _NOTED = {Action.ACCEPT: "Noted"}
 CHOICES: dict[Matter, dict[Action, str]] = {
     Matter.VALUE: _ON_A_VALUE,
@@ -95,52 +98,52 @@ class Answer:
 
 def answer_item(queue: Queue, answer: Answer, author: str) -> list[Decision]:
     """Returns the decisions on values that it made, which `undo` takes back."""
-    with queue.site.lock(LOCK), read_warehouse(queue.site.archive.warehouse) as warehouse:
-        history = queue.backlog(newest=False).history
-        item = queue.find(answer.key)
-        case = check(item and open_case(warehouse, history, item), history, answer)
-        return carry_out(queue.site, case, history, answer, author)
+    with queue.site.lock(LOCK):
+        with read_warehouse(queue.site.archive.warehouse) as warehouse:
+            case = case_as_seen(queue, warehouse, answer)
+        return carry_out(queue, case, answer, author)
 
 
-def check(case: Case | None, history: History, answer: Answer) -> Case:
-    """The case, if it is as the reviewer saw it and nobody has come first."""
+def case_as_seen(queue: Queue, warehouse: DuckDBPyConnection, answer: Answer) -> Case:
+    """Raises `ConflictError` if it has changed since the reviewer saw it."""
+    item = queue.find(answer.key)
+    history = queue.backlog(newest=False).history
+    case = item and open_case(warehouse, history, item)
+    if dismissal := history.dismissals.get(answer.key):
+        raise ConflictError(f"{dismissal.author} has answered this already: {dismissal.reason}.")
     if not case or case.is_void:
         raise ConflictError("This is no longer in the queue.")
-    if dismissal := history.dismissals.get(case.item.key):
-        raise ConflictError(f"{dismissal.author} has answered this meanwhile.")
-    if case.seen != answer.seen:
-        if earlier := history.of_item(case.item):
-            raise ConflictError(f"{earlier[-1].author} came first: {describe(earlier[-1])}.")
-        raise ConflictError("It has been read anew meanwhile.")
-    return case
+    if case.seen == answer.seen:
+        return case
+    if earlier := history.of_item(case.item):
+        raise ConflictError(f"{earlier[-1].author} came first: {describe(earlier[-1])}.")
+    raise ConflictError("This has changed with a new release.")
 
 
-def carry_out(
-    site: Site, case: Case, history: History, answer: Answer, author: str
-) -> list[Decision]:
-    matter = case.item.matter
-    if answer.action not in CHOICES[matter]:
-        raise UsageError(f"This item takes only {' or '.join(CHOICES[matter])}.")
+def carry_out(queue: Queue, case: Case, answer: Answer, author: str) -> list[Decision]:
+    site, choices = queue.site, CHOICES[case.item.matter]
+    if answer.action not in choices:
+        raise UsageError(f"This item takes only {' or '.join(choices)}.")
     if not case.item.value_ids and answer.action is not Action.CORRECT:
         _close(site, case, answer, author)
         return []
-    change, readings = _change_and_readings(case, answer)
+    backlog = queue.backlog(newest=False)
+    change, readings = _change_and_readings(case, answer, backlog.history)
     decisions = []
     for index, reading in enumerate(readings):
         review = Review(
             author,
             reason=answer.reason.strip() or USUAL_REASONS[answer.action],
             kind=answer.kind,
-            seen=len(history.of_value(reading["value_id"])),
+            seen=len(backlog.history.of_value(reading["value_id"])),
             # One answer is timed once, however many values it covers.
             seconds=None if index else answer.seconds,
-            sampled=matter is Matter.SAMPLE,
+            sampled=backlog.is_sampled(reading["value_id"]),
         )
         decisions.append(
             draft_decision(site, reading, change.field, answer.text, review, change.whole_table)
         )
     record(site, *decisions)
-    history.catch_up()
     return decisions
 
 
@@ -163,16 +166,19 @@ def describe(decision: Decision) -> str:
     return f"{owner}{name} {decision.old_text or 'none'} → {correction.new_text or 'none'}"
 
 
-def _change_and_readings(case: Case, answer: Answer) -> tuple[Change, list[Record]]:
+def _change_and_readings(case: Case, answer: Answer, history: History) -> tuple[Change, list[Record]]:
     if answer.action is not Action.CORRECT:
         field = Field.ACCEPTED if answer.action is Action.ACCEPT else Field.REJECTED
-        return Change("", field), case.readings
+        # An earlier row of the same sheet may have decided on one of a table's values.
+        return Change("", field), [
+            r for r in case.readings if not case.table or r["value_id"] not in history.settled
+        ]
     allowed = [name for name, c in CHANGES.items() if c.whole_table or not case.table]
     if answer.change not in allowed:
         raise UsageError(f"Say which field to correct: {', '.join(allowed)}.")
     if answer.change == "value":
         _refuse_doubtful_point(answer.text.strip(), case.readings[0])
-    return CHANGES[answer.change], case.readings[:1]
+    return CHANGES[answer.change], (case.readings or case.table)[:1]
 
 
 def _refuse_doubtful_point(typed: str, reading: Record) -> None:
@@ -185,14 +191,17 @@ def _refuse_doubtful_point(typed: str, reading: Record) -> None:
 def _close(site: Site, case: Case, answer: Answer, author: str) -> None:
     item, accepted = case.item, answer.action is Action.ACCEPT
     reason = answer.reason.strip() or CHOICES[item.matter][answer.action]
-    if item.matter is Matter.LINK and accepted:
-        merge_series(site, item.series_ids, author)
-    elif item.matter is Matter.LINK:
-        keep_apart(site, item.series_ids[0], item.series_ids[1], author)
-    elif item.matter is Matter.CORRECTION and not accepted:
+    dismissal = partial(Dismissal, author=author, reason=reason)
+    for index, pair in enumerate(case.pairs):
+        if accepted:
+            merge_series(site, pair, author)
+        else:
+            keep_apart(site, *pair, author)
+        dismiss(site, dismissal(subject=pair_key(pair), seconds=None if index else answer.seconds))
+    if item.matter is Matter.CORRECTION and not accepted:
         record(site, draft_undo(site, item.decision_id, Review(author, reason)))
-    elif item.matter is Matter.HELD and accepted:
+    if item.matter is Matter.HELD and accepted:
         (standing,) = load_standings(site, [item.document_id])
-        subject = hold_subject(standing.promoted.key if standing.promoted else "")
-        dismiss(site, Dismissal(subject=subject, author=author, reason=reason))
-    dismiss(site, Dismissal(subject=item.key, author=author, reason=reason, seconds=answer.seconds))
+        dismiss(site, dismissal(subject=hold_subject(standing.promoted.key if standing.promoted else "")))
+    if not item.pairs:
+        dismiss(site, dismissal(subject=item.key, seconds=answer.seconds))

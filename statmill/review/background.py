@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 import msgspec
 from duckdb import DuckDBPyConnection
 
-from statmill.parsers.office.mime import ALL_TYPES as PAGELESS_TYPES
 from statmill.model.geometry import Box
+from statmill.model.reading import PATH_SEPARATOR
+from statmill.parsers.office.mime import ALL_TYPES as PAGELESS_TYPES
 from statmill.resources.ledger.rows import Decision, Document
 from statmill.resources.site import Site
 from statmill.resources.warehouse import Record, records
@@ -26,14 +28,19 @@ OTHER_EDITIONS = """
     SELECT file_name, value, state, value_id FROM vintages JOIN documents USING (document_id)
     WHERE series_id = $series AND period = $period AND value_id <> $value
     ORDER BY recency LIMIT 4"""
-OBSERVED = """
-    SELECT period, arg_min(value, recency) AS value, arg_min(value_id, recency) AS value_id
-    FROM vintages WHERE series_id = $series GROUP BY period ORDER BY period"""
+SIDES = """
+    SELECT * FROM series JOIN (
+        SELECT series_id, min(period) AS first_period, max(period) AS last_period,
+               min_by(vintages, period, 3) AS earliest,
+               list_reverse(max_by(vintages, period, 3)) AS latest
+        FROM vintages WHERE recency = 1 AND series_id IN $ids GROUP BY series_id
+    ) USING (series_id)"""
 
 
 @dataclass(frozen=True)
 class Grid:
-    columns: list[str]
+    header: list[list[tuple[str, int]]]
+    """Rows of labels, each with the number of columns that it spans."""
     rows: list[tuple[str, list[Record | None]]]
     rows_left_out: int
 
@@ -41,8 +48,8 @@ class Grid:
 def background_of(site: Site, warehouse: DuckDBPyConnection, case: Case) -> Record:
     """By name, the parts that suit the matter."""
     item = case.item
-    if item.series_ids:
-        return {"sides": [_side(warehouse, series_id) for series_id in item.series_ids]}
+    if item.pairs:
+        return {"pairs": _sides(warehouse, case.pairs)}
     if not item.table_id:
         documents = site.ledger.rows(Document, Document.document_id == item.document_id)
         decisions = site.ledger.rows(Decision, Decision.id == item.decision_id)
@@ -70,7 +77,7 @@ def grid_of(table: Sequence[Record], wanted: Sequence[Record] = ()) -> Grid:
     by_need = dict.fromkeys(reading["grid_row"] for reading in (*wanted, *table))
     rows = sorted(list(by_need)[: max(1, MOST_GRID_CELLS // max(len(columns), 1))])
     return Grid(
-        [columns[column] for column in sorted(columns)],
+        _header([columns[column] for column in sorted(columns)]),
         [(labels[row], [cells.get((row, column)) for column in sorted(columns)]) for row in rows],
         len(labels) - len(rows),
     )
@@ -80,11 +87,26 @@ def has_page_pictures(mime: str) -> bool:
     return bool(mime) and mime not in PAGELESS_TYPES
 
 
+def _header(labels: Sequence[str]) -> list[list[tuple[str, int]]]:
+    paths = [label.split(PATH_SEPARATOR) for label in labels]
+    depth = max(map(len, paths), default=0)
+    paths = [[""] * (depth - len(path)) + path for path in paths]
+    groups = (groupby(path[:level] for path in paths) for level in range(1, depth))
+    upper = [[(above[-1], len(list(run))) for above, run in row] for row in groups]
+    return [*upper, [(path[-1], 1) for path in paths]]
+
+
 def _spot(decision: Decision) -> Record:
     corners = msgspec.structs.asdict(decision.correction.anchor.box or Box(0, 0, 1, 1))
     return {"value_id": decision.value_id, **corners}
 
 
-def _side(warehouse: DuckDBPyConnection, series_id: str) -> Record:
-    series = next(iter(records(warehouse, SERIES, {"series": series_id})), None)
-    return {"series": series, "observed": records(warehouse, OBSERVED, {"series": series_id})}
+def _sides(warehouse: DuckDBPyConnection, pairs: Sequence[tuple[str, str]]) -> list[list[Record]]:
+    """For each pair, its two series with the values at which they meet, the earlier first."""
+    ids = [series_id for pair in pairs for series_id in pair]
+    found = {side["series_id"]: side for side in records(warehouse, SIDES, {"ids": ids})}
+    return [
+        sorted((found[series_id] for series_id in pair), key=lambda side: side["first_period"])
+        for pair in pairs
+        if found.keys() >= set(pair)
+    ]

@@ -5,16 +5,11 @@ from threading import Lock
 
 import sqlalchemy as sa
 
-from statmill.model.correction import Correction, Field
+from statmill.model.correction import Field
 from statmill.pipeline.standing import corrections_in_force
 from statmill.resources.ledger import Ledger
 from statmill.resources.ledger.rows import Decision, Dismissal
 from statmill.review.items import Item
-
-
-def settles(correction: Correction) -> bool:
-    """Whether it takes its value out of the queue. A table's unit says nothing of the digits."""
-    return not correction.whole_table and correction.field is not Field.BREAK
 
 
 class History:
@@ -57,6 +52,9 @@ class History:
         by_id = {decision.id: decision for decision in (*self.of_value(item.key), *on_tables)}
         return [by_id[number] for number in sorted(by_id)]
 
+    def is_decided(self, value_id: str) -> bool:
+        return _settle(self.of_value(value_id))
+
     def is_unreleased(self, decision: Decision) -> bool:
         return decision.release is None or decision.release > self._release
 
@@ -72,9 +70,16 @@ class History:
             if decision.correction.whole_table:
                 place = decision.document_id, decision.correction.anchor.page
                 self._table_wide.setdefault(place, []).append(decision)
-            waiting = [d for d in of_value if self.is_unreleased(d)]
-            if any(map(settles, corrections_in_force(waiting))):
+            if _settle([d for d in of_value if self.is_unreleased(d)]):
                 self.settled.add(decision.value_id)
             else:
                 self.settled.discard(decision.value_id)
         self.decisions = sorted([*self.decisions, *decisions], key=lambda decision: decision.id)
+
+
+def _settle(decisions: list[Decision]) -> bool:
+    """Whether they answer for their value. A table's unit or a break says nothing of its digits."""
+    return any(
+        not correction.whole_table and correction.field is not Field.BREAK
+        for correction in corrections_in_force(decisions)
+    )

@@ -1,7 +1,9 @@
 """The entries of the review queue."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from enum import StrEnum
+from typing import Any
 
 from statmill.model.keys import digest
 
@@ -40,7 +42,8 @@ class Item:
     table_id: str = ""
     value_ids: tuple[str, ...] = ()
     """The values that wait for a decision. An item without any is closed by a dismissal."""
-    series_ids: tuple[str, ...] = ()
+    pairs: tuple[tuple[str, str], ...] = ()
+    """The ids of the series that may be one. Pairs that share their reason share an item."""
     decision_id: int = 0
     use: tuple[int, int] = (0, 0)
     """How often the steward's models name its series, and how many vintages those have."""
@@ -49,6 +52,24 @@ class Item:
     def page(self) -> int | None:
         return self.pages[0] if self.pages else None
 
+    @property
+    def parts(self) -> list["Item"]:
+        """An item for each of its values or pairs."""
+        return [
+            *(replace(self, matter=Matter.VALUE, key=v, value_ids=(v,)) for v in self.value_ids),
+            *(replace(self, key=pair_key(pair), pairs=(pair,)) for pair in self.pairs),
+        ]
+
+
+def pair_key(pair: tuple[str, str]) -> str:
+    return Matter.LINK.key(sorted(pair))
+
+
+def place_of(record: Mapping[str, Any]) -> dict[str, Any]:
+    """An item's fields that say where it is, from a reading or a table."""
+    pages = (record["page"],) if record["page"] else ()
+    return {name: record[name] for name in ("document_id", "file_name", "table_id")} | {"pages": pages}
+
 
 @dataclass(frozen=True)
 class Selection:
@@ -56,16 +77,16 @@ class Selection:
 
     matter: Matter | None = None
     document_id: str = ""
-    table_id: str = ""
+    key: str = ""
     one_by_one: bool = False
-    """Whether a table's flagged values come singly."""
+    """Whether the values of a table and the pairs of a link come singly."""
 
     def has(self, item: Item) -> bool:
         # Sampled values come in their drawn order or not at all, or the error rate would lean.
-        if item.matter is Matter.SAMPLE and (self.document_id or self.table_id):
+        if item.matter is Matter.SAMPLE and self.document_id:
             return False
         return (
             self.matter in (None, item.matter)
             and self.document_id in ("", item.document_id)
-            and self.table_id in ("", item.table_id)
+            and self.key in ("", item.key)
         )

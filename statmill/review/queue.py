@@ -7,15 +7,13 @@ from dataclasses import dataclass
 from itertools import islice, takewhile
 from threading import Lock
 
-from statmill.pipeline.provenance import published_reading
-from statmill.pipeline.standing import corrections_in_force
 from statmill.resources.site import Site
-from statmill.resources.warehouse import read_warehouse
+from statmill.resources.warehouse import read_warehouse, records
 from statmill.review.document_items import document_items
-from statmill.review.history import History, settles
-from statmill.review.items import Item, Matter, Selection
+from statmill.review.history import History
+from statmill.review.items import Item, Matter, Selection, pair_key, place_of
 from statmill.review.sample import ErrorRate, draw_sample, measure
-from statmill.review.series_items import one_value, series_items
+from statmill.review.series_items import series_items
 
 FIRST = (Matter.HELD, Matter.CORRECTION)
 """They come before any value: one answer frees a document, or saves a person's earlier work."""
@@ -23,6 +21,10 @@ ITEMS_PER_SAMPLE = 4
 """Enough for the error rate to take shape in an hour, without holding up the flagged values."""
 CLAIM_SECONDS = 120
 """How long an item on one reviewer's screen is kept off the others'."""
+
+PLACES = "SELECT value_id, document_id, file_name, table_id, page FROM readings"
+ANY_VALUE = f"{PLACES} WHERE value_id = $key"
+ANY_TABLE = f"{PLACES} WHERE table_id = $key"
 
 Stamp = tuple[int, int] | None
 
@@ -49,7 +51,8 @@ class Backlog:
             self._gather(site)
         else:
             self.history = History(site.ledger, self.release)
-        self.by_key = {item.key: item for item in (*self.items, *self.sample)}
+        pairs = [part for item in self.items if item.pairs for part in item.parts]
+        self.by_key = {item.key: item for item in (*self.items, *self.sample, *pairs)}
 
     def _gather(self, site: Site) -> None:
         with read_warehouse(site.archive.warehouse) as warehouse:
@@ -67,15 +70,19 @@ class Backlog:
 
     def is_open(self, item: Item) -> bool:
         if item.matter is Matter.SAMPLE:
-            return not any(map(settles, corrections_in_force(self.history.of_value(item.key))))
+            return not self.history.is_decided(item.key)
         if item.value_ids:
             return not self.history.settled.issuperset(item.value_ids)
-        return item.key not in self.history.dismissals
+        subjects = [pair_key(pair) for pair in item.pairs] or [item.key]
+        return any(subject not in self.history.dismissals for subject in subjects)
+
+    def is_sampled(self, value_id: str) -> bool:
+        return value_id in self.by_key and self.by_key[value_id].matter is Matter.SAMPLE
 
     def open_items(self, selection: Selection) -> Iterator[Item]:
         for item in filter(selection.has, self.items):
-            if selection.one_by_one and item.matter is Matter.TABLE:
-                yield from filter(self.is_open, (one_value(item, v) for v in item.value_ids))
+            if selection.one_by_one and item.matter in (Matter.TABLE, Matter.LINK):
+                yield from filter(self.is_open, item.parts)
             elif self.is_open(item):
                 yield item
 
@@ -125,21 +132,21 @@ class Queue:
         return taken
 
     def find(self, key: str) -> Item | None:
-        """An item of the queue, or one made for any other published value."""
-        if item := self.backlog(newest=False).by_key.get(key):
-            return item
-        if not (reading := published_reading(self.site, key)):
-            return self.backlog().by_key.get(key)
-        return Item(
-            Matter.VALUE,
-            key,
-            reason=reading["evidence"] or "",
-            document_id=reading["document_id"],
-            file_name=reading["file_name"],
-            pages=(reading["page"],) if reading["page"] else (),
-            table_id=reading["table_id"],
-            value_ids=(key,),
+        """An item of the queue, or one made for any other published value or table."""
+        return (
+            self.backlog(newest=False).by_key.get(key)
+            or self.backlog().by_key.get(key)
+            or _unlisted(self.site, key)
         )
+
+
+def _unlisted(site: Site, key: str) -> Item | None:
+    with read_warehouse(site.archive.warehouse) as warehouse:
+        for matter, sql in ((Matter.VALUE, ANY_VALUE), (Matter.TABLE, ANY_TABLE)):
+            if found := records(warehouse, sql, {"key": key}):
+                value_ids = tuple(reading["value_id"] for reading in found)
+                return Item(matter, key, "", value_ids=value_ids, **place_of(found[0]))
+    return None
 
 
 def _stamp(site: Site) -> Stamp:

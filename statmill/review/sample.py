@@ -9,8 +9,9 @@ from duckdb import DuckDBPyConnection
 
 from statmill.model.correction import Field, Kind
 from statmill.pipeline.standing import corrections_in_force
+from statmill.resources.warehouse import records
 from statmill.review.history import History
-from statmill.review.items import Item, Matter
+from statmill.review.items import Item, Matter, place_of
 
 CONFIDENCE = 0.95
 REASON = "Drawn at random from the values that were published without review."
@@ -18,7 +19,7 @@ REASON = "Drawn at random from the values that were published without review."
 # Each value has a fixed lot, and the lowest lots are the sample. So it stays uniform as the
 # archive grows, and a new release keeps most of the checks that were made.
 LOWEST_LOTS = """
-    SELECT value_id, document_id, table_id, page FROM readings
+    SELECT value_id, document_id, file_name, table_id, page FROM readings
     WHERE state <> 'flagged' ORDER BY md5_number(value_id) LIMIT $size"""
 
 
@@ -53,21 +54,11 @@ def draw_sample(warehouse: DuckDBPyConnection, history: History, size: int) -> l
     """From the values that the machine vouched for, checked since or not, in random order."""
     sampled = {d.value_id for d in history.decisions if d.sampled}
     reviewed = {d.value_id for d in history.decisions} - sampled
-    names = dict(warehouse.execute("SELECT document_id, file_name FROM documents").fetchall())
-    lots = warehouse.execute(LOWEST_LOTS, {"size": size + len(reviewed)}).fetchall()
+    lots = records(warehouse, LOWEST_LOTS, {"size": size + len(reviewed)})
     return [
-        Item(
-            Matter.SAMPLE,
-            key=value_id,
-            reason=REASON,
-            document_id=document_id,
-            file_name=names[document_id],
-            pages=(page,) if page else (),
-            table_id=table_id,
-            value_ids=(value_id,),
-        )
-        for value_id, document_id, table_id, page in lots
-        if value_id not in reviewed
+        Item(Matter.SAMPLE, lot["value_id"], REASON, value_ids=(lot["value_id"],), **place_of(lot))
+        for lot in lots
+        if lot["value_id"] not in reviewed
     ][:size]
 
 

@@ -9,7 +9,7 @@ from duckdb import DuckDBPyConnection
 from statmill.dbt_like_sql.project import load_models
 from statmill.resources.site import Site
 from statmill.resources.warehouse import Record, records
-from statmill.review.items import Item, Matter
+from statmill.review.items import Item, Matter, place_of
 
 TABLE_ITEM_VALUES = 4
 """From this many values with one reason, a look at the table is quicker than a crop of each."""
@@ -45,24 +45,27 @@ FLAGGED = r"""
     WHERE state = 'flagged'
       AND document_id NOT IN (SELECT document_id FROM documents WHERE status = 'held')
     GROUP BY ALL ORDER BY file_name, page, table_id, min((grid_row, grid_column))"""
+# Totals that later editions reprint, figure for figure, are shown once.
 BROKEN_TOTALS = """
     WITH broken AS (
-        SELECT table_id, document_id, file_name, page, broken_relations
+        SELECT table_id, document_id, file_name, page, collection, tables.title, broken_relations
         FROM tables JOIN documents USING (document_id)
         WHERE len(broken_relations) > 0 AND status <> 'held'
+        QUALIFY 1 = row_number() OVER (
+            PARTITION BY collection, tables.title, broken_relations
+            ORDER BY edition_date DESC, table_id)
     )
-    SELECT broken.*, coalesce(max(named), 0) AS named, coalesce(sum(vintages), 0) AS vintages
-    FROM broken
-    LEFT JOIN (SELECT DISTINCT table_id, series_id FROM readings SEMI JOIN broken USING (table_id)
-               WHERE notes IS NOT NULL) USING (table_id)
-    LEFT JOIN series_use USING (series_id)
-    GROUP BY ALL ORDER BY file_name, page, table_id"""
+    SELECT broken.*, coalesce(max(named), 0) AS named, coalesce(max(vintages), 0) AS vintages
+    FROM broken LEFT JOIN readings USING (table_id) LEFT JOIN series_use USING (series_id)
+    GROUP BY ALL ORDER BY broken.file_name, broken.page, broken.table_id"""
 OFFERS = """
-    SELECT o.series_id, o.other_id, any_value(reason) AS reason,
-           max(named) AS named, sum(vintages) AS vintages
-    FROM (SELECT *, unnest([series_id, other_id]) AS either FROM link_offers) AS o
-    JOIN series_use AS u ON u.series_id = either
-    GROUP BY ALL ORDER BY ALL"""
+    SELECT collection, reason, list((o.series_id, other_id) ORDER BY o.series_id) AS pairs,
+           max(greatest(one.named, other.named)) AS named,
+           sum(one.vintages + other.vintages) AS vintages
+    FROM link_offers AS o JOIN series USING (series_id)
+    JOIN series_use AS one ON one.series_id = o.series_id
+    JOIN series_use AS other ON other.series_id = other_id
+    GROUP BY collection, reason ORDER BY collection, reason"""
 
 
 def series_items(site: Site, warehouse: DuckDBPyConnection) -> list[Item]:
@@ -70,13 +73,9 @@ def series_items(site: Site, warehouse: DuckDBPyConnection) -> list[Item]:
     items = [
         *(item for group in records(warehouse, FLAGGED) for item in _flagged(group)),
         *map(_broken_totals, records(warehouse, BROKEN_TOTALS)),
-        *map(_offer, records(warehouse, OFFERS)),
+        *map(_offers, records(warehouse, OFFERS)),
     ]
     return sorted(items, key=lambda item: item.use, reverse=True)
-
-
-def one_value(table: Item, value_id: str) -> Item:
-    return replace(table, matter=Matter.VALUE, key=value_id, value_ids=(value_id,))
 
 
 def _strings_in_models(site: Site) -> list[str]:
@@ -97,38 +96,31 @@ def _flagged(group: Record) -> Iterator[Item]:
         reason=reasons[0],
         value_ids=value_ids,
         use=(max(named), sum(dict(zip(series, vintages, strict=True)).values())),
-        **_place(group),
+        **place_of(group),
     )
     if len(value_ids) >= TABLE_ITEM_VALUES:
         yield table
         return
-    for value_id, reason, *use in zip(value_ids, reasons, named, vintages, strict=True):
-        yield replace(one_value(table, value_id), reason=reason, use=(use[0], use[1]))
+    for value, reason, *use in zip(table.parts, reasons, named, vintages, strict=True):
+        yield replace(value, reason=reason, use=(use[0], use[1]))
 
 
 def _broken_totals(table: Record) -> Item:
     return Item(
         Matter.TOTALS,
-        key=Matter.TOTALS.key(table["table_id"], table["broken_relations"]),
+        key=Matter.TOTALS.key(table["collection"], table["title"], table["broken_relations"]),
         reason="\n".join(table["broken_relations"]),
         use=(table["named"], table["vintages"]),
-        **_place(table),
+        **place_of(table),
     )
 
 
-def _offer(offer: Record) -> Item:
-    pair = offer["series_id"], offer["other_id"]
+def _offers(group: Record) -> Item:
+    pairs = tuple((first, second) for first, second in group["pairs"])
     return Item(
         Matter.LINK,
-        key=Matter.LINK.key(sorted(pair)),
-        reason=offer["reason"],
-        series_ids=pair,
-        use=(offer["named"], offer["vintages"]),
+        key=Matter.LINK.key(group["collection"], group["reason"]),
+        reason=group["reason"],
+        pairs=pairs,
+        use=(group["named"], group["vintages"]),
     )
-
-
-def _place(table: Record) -> Record:
-    names = ("document_id", "file_name", "table_id")
-    return {name: table[name] for name in names} | {
-        "pages": (table["page"],) if table["page"] else ()
-    }

@@ -69,8 +69,7 @@ def review(request: Request) -> Response:
     site, first = queue_of(request).site, request.path_params.get("value_id")
     if first and (reading := find_reading(site, first)).get("retired"):
         raise UsageError(f"The value {first} of {reading['file_name']} is no longer published.")
-    context = {"first": first or request.query_params.get("item"), "selection": _selection(request)}
-    return page(request, "review.html", context)
+    return page(request, "review.html", {"first": first})
 
 
 def item(request: Request, wanted: Wanted) -> object:

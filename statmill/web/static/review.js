@@ -9,10 +9,13 @@ const undoButton = document.querySelector("#undo");
 const deskId = (sessionStorage.desk ??= Math.random().toString(36).slice(2));
 
 const skipped = new Set();
+const unsent = new Set();
+const refusals = [];
 const undoable = [];
 let current = null;
 let ahead = [];
 let filling = Promise.resolve();
+let sending = Promise.resolve();
 let busy = false;
 let shownAt = 0;
 let hiddenAt = 0;
@@ -55,7 +58,7 @@ function picturesOf(element) {
 
 async function fetchNext() {
   const held = [current, ...ahead].filter((item) => item?.key).map((item) => item.key);
-  return fetchItem({ without: [...skipped, ...held] });
+  return fetchItem({ without: [...skipped, ...unsent, ...held] });
 }
 
 // One at a time, so that each request knows what the one before has brought.
@@ -78,8 +81,9 @@ async function next() {
 }
 
 // What was fetched ahead may be out of date once a table or a value is changed out of turn.
-async function showAgain(key) {
-  const item = await fetchItem({ key });
+async function visit(key) {
+  await sending;
+  const item = await fetchItem({ key, without: [...skipped] });
   ahead = [];
   show(item);
 }
@@ -91,12 +95,12 @@ function show(item) {
   shownAt = hiddenAt = performance.now();
   item.pictured.then(() => centreMarks(item.element));
   fill();
-  showProgress();
 }
 
 function centreMarks(element) {
   for (const marks of element.querySelectorAll(".sheet, .grid")) {
-    marks.querySelector(".marked")?.scrollIntoView({ block: "center", inline: "center" });
+    const mark = marks.querySelector(".marked") ?? marks.querySelector(".area");
+    mark?.scrollIntoView({ block: mark.matches(".area") ? "start" : "center", inline: "center" });
   }
 }
 
@@ -108,25 +112,50 @@ async function showProgress() {
 function say(message, refused = false) {
   said.textContent = message;
   said.classList.toggle("refused", refused);
-  undoButton.hidden = !undoable.length;
+  undoButton.classList.toggle("idle", !undoable.length);
 }
 
-async function answer(fields, form) {
-  const { key, element } = current;
+// Answers are sent in order. One that is refused is said aloud, and its item is still open.
+function send({ key, element }, fields) {
   const seconds = Math.round(performance.now() - shownAt) / 1000;
-  try {
+  const sent = sending.then(async () => {
     const done = await post("answer", { key, seen: element.dataset.seen, seconds, ...fields });
     if (done.decisions.length) undoable.push({ key, decisions: done.decisions });
     else undoable.length = 0;
     say(done.message);
+    showProgress();
+  });
+  unsent.add(key);
+  sending = sent.catch(() => {}).then(() => unsent.delete(key));
+  return sent;
+}
+
+// Nothing typed can be wrong here, so the next item need not wait for the ledger.
+async function answer(fields) {
+  const { key } = current;
+  send(current, fields).catch((error) => {
+    refusals.push({ key, message: error.message });
+    run(() => {});
+  });
+  await next();
+}
+
+async function correct(fields, form) {
+  const { key } = current;
+  try {
+    await send(current, fields);
   } catch (error) {
-    if (error.status === 409) await showAgain(key);
-    if (error.status !== 422 || !form) throw error;
-    form.querySelector(".problem").textContent = error.message;
+    if (error.status === 409) refusals.push({ key, message: error.message });
+    else form.querySelector(".problem").textContent = error.message;
     return;
   }
-  const stays = form?.querySelector("option:checked")?.hasAttribute("data-stays");
-  await (stays ? showAgain(key) : next());
+  const stays = form.querySelector("option:checked").hasAttribute("data-stays");
+  await (stays ? visit(key) : next());
+}
+
+async function showRefusal({ key, message }) {
+  say(`Not recorded. ${message}`, true);
+  await visit(key);
 }
 
 function openForm({ action, text, reason, kind }) {
@@ -159,7 +188,10 @@ const COMMANDS = {
     skipped.add(current.key);
     return next();
   },
+  visit: ({ item }) => visit(item),
   async undo() {
+    await sending;
+    if (!undoable.length) return;
     const { key, decisions } = undoable.at(-1);
     const done = await post("undo", { decisions }).catch((error) => {
       if (error.status) undoable.pop();
@@ -167,9 +199,14 @@ const COMMANDS = {
     });
     undoable.pop();
     say(done.message);
-    await showAgain(key);
+    showProgress();
+    await visit(key);
   },
-  async page() {
+  zoom() {
+    desk.querySelector(".sheet").classList.toggle("zoomed");
+    centreMarks(desk);
+  },
+  page() {
     const stage = desk.querySelector(".stage");
     const sheet = stage.querySelector(":scope > .sheet");
     if (sheet) return sheet.remove();
@@ -178,13 +215,14 @@ const COMMANDS = {
   },
 };
 
-// A key pressed while an answer is on its way would land on an item that nobody has seen.
+// A key pressed while an item is on its way would land on one that nobody has seen.
 async function run(command) {
   if (busy) return;
   busy = true;
   desk.ariaBusy = "true";
   try {
     await command();
+    while (refusals.length) await showRefusal(refusals.shift());
   } catch (error) {
     say(error.message, true);
   } finally {
@@ -199,14 +237,15 @@ document.addEventListener("click", (event) => {
   if (button) run(() => COMMANDS[button.dataset.do](button.dataset));
   if (link && !event.ctrlKey && !event.metaKey) {
     event.preventDefault();
-    run(() => showAgain(link.dataset.value));
+    run(() => visit(link.dataset.value));
   }
 });
 
 document.addEventListener("submit", (event) => {
   event.preventDefault();
   const form = event.target;
-  run(() => answer({ action: form.dataset.action, ...Object.fromEntries(new FormData(form)) }, form));
+  const fields = { action: form.dataset.action, ...Object.fromEntries(new FormData(form)) };
+  run(() => (fields.action === "correct" ? correct(fields, form) : answer(fields)));
 });
 
 document.addEventListener("change", ({ target }) => {
@@ -223,7 +262,7 @@ document.addEventListener("keydown", (event) => {
     return openForm({ action: "correct", text: "" }); // The digit then lands in the field.
   }
   if (key === "enter" && event.target !== document.body) return;
-  const control = document.querySelector(`:is(a, button)[data-key="${CSS.escape(key)}"]:not([hidden])`);
+  const control = document.querySelector(`:is(a, button)[data-key="${CSS.escape(key)}"]`);
   if (control) {
     event.preventDefault();
     control.click();
@@ -244,4 +283,9 @@ document.addEventListener("visibilitychange", () => {
   else shownAt += performance.now() - hiddenAt;
 });
 
-run(() => showAgain(desk.dataset.first));
+window.addEventListener("beforeunload", (event) => {
+  if (unsent.size) event.preventDefault();
+});
+
+run(() => visit(desk.dataset.first));
+showProgress();

@@ -1,0 +1,97 @@
+"""`statmill review`: the queue's state, and reviewing through a spreadsheet."""
+
+from itertools import islice
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from statmill.cli.console import complain, counted, say, show_fields
+from statmill.cli.options import (
+    ArchiveOption,
+    AuthorOption,
+    RestrictedOption,
+    author_or_user,
+    open_site,
+    release_changes,
+)
+from statmill.model.errors import UsageError
+from statmill.review.items import Matter, Selection
+
+app = typer.Typer(no_args_is_help=True, help="See the review queue, or work on it in a spreadsheet.")
+
+
+@app.command()
+def status(archive: ArchiveOption = None, restricted: RestrictedOption = False) -> None:
+    """Show what is open, the measured error rate and the time per decision."""
+    from statmill.review.queue import Queue
+
+    with open_site(archive, restricted) as site:
+        progress = Queue(site).backlog().progress(Selection())
+    tally = ", ".join(f"{matter} ({count:,})" for matter, count in progress.open.items())
+    seconds = progress.median_seconds
+    show_fields(
+        [
+            ("Open", tally or "nothing"),
+            ("Not released", progress.unreleased and counted(progress.unreleased, "decision") or ""),
+            ("Error rate", progress.error_rate),
+            ("Per decision", "" if seconds is None else f"{seconds:.1f} s (median)"),
+        ]
+    )
+
+
+@app.command()
+def export(
+    file: Annotated[Path, typer.Argument(metavar="OUT.xlsx", help="A new .xlsx or .csv file.")],
+    matter: Annotated[Matter | None, typer.Option(help="Only items of this kind.")] = None,
+    document: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Only this document's, by id or file name.")
+    ] = None,
+    limit: Annotated[int | None, typer.Option(min=1, metavar="N", help="Only the first N.")] = None,
+    one_by_one: Annotated[
+        bool, typer.Option("--one-by-one", help="A row for each value of a flagged table.")
+    ] = False,
+    crops: Annotated[bool, typer.Option("--crops", help="Put each crop in its row.")] = False,
+    archive: ArchiveOption = None,
+    restricted: RestrictedOption = False,
+) -> None:
+    """Write the open items to a spreadsheet, in the order of the queue."""
+    from statmill.pipeline.standing import find_documents
+    from statmill.review.queue import Queue
+    from statmill.review.sheet_export import export_items
+
+    if file.exists():
+        raise UsageError(f"{file} exists, and may hold someone's answers. Choose another name.")
+    with open_site(archive, restricted) as site:
+        document_id = find_documents(site, [document])[0].document_id if document else ""
+        queue = Queue(site)
+        items = queue.backlog().open_items(Selection(matter, document_id, one_by_one=one_by_one))
+        rows = export_items(queue, islice(items, limit), file, crops)
+    say(f"Wrote {counted(rows, 'item')} to {file}", style="green")
+    say("Fill in decision or correction, and then run: statmill review import")
+
+
+@app.command("import")
+def import_(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="An export, filled in.")],
+    author: AuthorOption = None,
+    archive: ArchiveOption = None,
+    restricted: RestrictedOption = False,
+) -> None:
+    """Record the answers in a spreadsheet, and publish the result."""
+    from statmill.review.queue import Queue
+    from statmill.review.sheet_import import import_answers
+
+    with open_site(archive, restricted) as site:
+        imported = import_answers(Queue(site), file, author_or_user(author))
+        for number, reason in sorted(imported.overtaken.items()):
+            say(f"{file.name}, row {number}, is left out. {reason}", style="yellow")
+        for number, problem in sorted(imported.wrong.items()):
+            complain(f"{file.name}, row {number}: {problem}")
+        say(f"Recorded {counted(imported.recorded, 'answer')}.")
+        release_changes(site, imported.document_ids)
+    if imported.wrong:
+        raise UsageError(
+            f"Mend {counted(len(imported.wrong), 'row')} and import {file.name} again. "
+            "No answer is recorded twice."
+        )
