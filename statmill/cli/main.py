@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from statmill import __version__
-from statmill.cli import correct, documents, series, upgrade
+from statmill.cli import correct, documents, review, series, upgrade
 from statmill.cli.console import complain, say
 from statmill.cli.doctor import doctor
 from statmill.cli.evaluate import evaluate
@@ -26,6 +26,7 @@ for change in (correct.correct, correct.add):
 app.command("break")(correct.declare_break)
 app.command()(correct.undo)
 app.command()(documents.withdraw)
+app.add_typer(review.app, name="review")
 app.add_typer(series.app, name="series")
 app.add_typer(documents.collection, name="collection")
 app.add_typer(upgrade.app, name="upgrade")

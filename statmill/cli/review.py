@@ -18,7 +18,9 @@ from statmill.cli.options import (
 from statmill.model.errors import UsageError
 from statmill.review.items import Matter, Selection
 
-app = typer.Typer(no_args_is_help=True, help="See the review queue, or work on it in a spreadsheet.")
+app = typer.Typer(
+    no_args_is_help=True, help="See the review queue, or work on it in a spreadsheet."
+)
 
 
 @app.command()
@@ -33,7 +35,10 @@ def status(archive: ArchiveOption = None, restricted: RestrictedOption = False) 
     show_fields(
         [
             ("Open", tally or "nothing"),
-            ("Not released", progress.unreleased and counted(progress.unreleased, "decision") or ""),
+            (
+                "Not released",
+                (progress.unreleased and counted(progress.unreleased, "decision")) or "",
+            ),
             ("Error rate", progress.error_rate),
             ("Per decision", "" if seconds is None else f"{seconds:.1f} s (median)"),
         ]

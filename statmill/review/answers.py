@@ -60,7 +60,7 @@ CHANGES = {
 }
 
 _ON_A_VALUE = {Action.ACCEPT: "Accept", Action.CORRECT: "Correct", Action.REJECT: "Reject"}
-_SET_TABLE = {Action.CORRECT: "Scale, unit, period"}
+_SET_TABLE = {Action.CORRECT: "Scale, period…"}
 _NOTED = {Action.ACCEPT: "Noted"}
 CHOICES: dict[Matter, dict[Action, str]] = {
     Matter.VALUE: _ON_A_VALUE,
@@ -166,7 +166,9 @@ def describe(decision: Decision) -> str:
     return f"{owner}{name} {decision.old_text or 'none'} → {correction.new_text or 'none'}"
 
 
-def _change_and_readings(case: Case, answer: Answer, history: History) -> tuple[Change, list[Record]]:
+def _change_and_readings(
+    case: Case, answer: Answer, history: History
+) -> tuple[Change, list[Record]]:
     if answer.action is not Action.CORRECT:
         field = Field.ACCEPTED if answer.action is Action.ACCEPT else Field.REJECTED
         # An earlier row of the same sheet may have decided on one of a table's values.
@@ -202,6 +204,9 @@ def _close(site: Site, case: Case, answer: Answer, author: str) -> None:
         record(site, draft_undo(site, item.decision_id, Review(author, reason)))
     if item.matter is Matter.HELD and accepted:
         (standing,) = load_standings(site, [item.document_id])
-        dismiss(site, dismissal(subject=hold_subject(standing.promoted.key if standing.promoted else "")))
+        dismiss(
+            site,
+            dismissal(subject=hold_subject(standing.promoted.key if standing.promoted else "")),
+        )
     if not item.pairs:
         dismiss(site, dismissal(subject=item.key, seconds=answer.seconds))

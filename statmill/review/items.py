@@ -68,7 +68,9 @@ def pair_key(pair: tuple[str, str]) -> str:
 def place_of(record: Mapping[str, Any]) -> dict[str, Any]:
     """An item's fields that say where it is, from a reading or a table."""
     pages = (record["page"],) if record["page"] else ()
-    return {name: record[name] for name in ("document_id", "file_name", "table_id")} | {"pages": pages}
+    return {name: record[name] for name in ("document_id", "file_name", "table_id")} | {
+        "pages": pages
+    }
 
 
 @dataclass(frozen=True)

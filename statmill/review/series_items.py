@@ -62,7 +62,7 @@ OFFERS = """
     SELECT collection, reason, list((o.series_id, other_id) ORDER BY o.series_id) AS pairs,
            max(greatest(one.named, other.named)) AS named,
            sum(one.vintages + other.vintages) AS vintages
-    FROM link_offers AS o JOIN series USING (series_id)
+    FROM (SELECT DISTINCT * FROM link_offers) AS o JOIN series USING (series_id)
     JOIN series_use AS one ON one.series_id = o.series_id
     JOIN series_use AS other ON other.series_id = other_id
     GROUP BY collection, reason ORDER BY collection, reason"""

@@ -44,7 +44,9 @@ def export_items(queue: Queue, items: Iterable[Item], path: Path, crops: bool = 
     """Returns the number of rows."""
     kind = path.suffix.lower()
     if kind not in (".csv", ".xlsx") or (crops and kind == ".csv"):
-        raise UsageError(f"{path.name} must end in .xlsx{' to hold crops' if crops else ' or .csv'}.")
+        raise UsageError(
+            f"{path.name} must end in .xlsx{' to hold crops' if crops else ' or .csv'}."
+        )
     site, history = queue.site, queue.backlog().history
     pages = f"{site.settings.ui.pages_link}/{site.archive.location}"
     with read_warehouse(site.archive.warehouse) as warehouse:
@@ -118,7 +120,9 @@ def _workbook(rows: Sequence[Record], crop: Callable[[Record], bytes] | None) ->
         sheet = book.add_worksheet("Review")
         text = {"num_format": "@", "text_wrap": True, "valign": "top"}
         given = book.add_format(text)
-        asked = book.add_format(text | {"bg_color": "#FFF3DC", "border": 1, "border_color": "#DDE1E7"})
+        asked = book.add_format(
+            text | {"bg_color": "#FFF3DC", "border": 1, "border_color": "#DDE1E7"}
+        )
         heading = book.add_format({"bold": True, "bottom": 1})
         first = 1 if crop else 0
         for column, (name, width) in enumerate(WIDTHS.items(), first):

@@ -126,7 +126,9 @@ def _read(path: Path, options: TextOptions) -> list[tuple[int, Row]]:
     except DocumentError as error:
         raise UsageError(f"{path.name} {error.problem}") from None
     # Reviewers add sheets of their own notes.
-    cells = max(sheets, key=lambda cells: sum(c.text.lower() in REQUIRED for c in cells), default=[])
+    cells = max(
+        sheets, key=lambda cells: sum(c.text.lower() in REQUIRED for c in cells), default=[]
+    )
     return rows_to_records(_cells_to_rows(cells), REQUIRED, path)
 
 
