@@ -7,7 +7,15 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
 
-from pydantic import BaseModel, ConfigDict, Field, PositiveFloat, PositiveInt, ValidationError
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    PositiveFloat,
+    PositiveInt,
+    ValidationError,
+    field_validator,
+)
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
 from pydantic_settings import SettingsError as EnvironmentValueError
 
@@ -91,6 +99,18 @@ class Collection(Section):
     fiscal_year_start: Annotated[int, Field(ge=1, le=12)] | None = None
     ignore_tables: tuple[str, ...] = ()
 
+    @field_validator("locale")
+    @classmethod
+    def _is_known(cls, locale: str) -> str:
+        from statmill.readings.customs import locale_to_customs
+
+        try:
+            if locale:
+                locale_to_customs(locale)
+        except UsageError:
+            raise ValueError("it should be a locale such as de or pt_BR") from None
+        return locale
+
 
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_nested_delimiter="__", extra="forbid", frozen=True)
@@ -141,7 +161,7 @@ def load_settings(path: Path, restricted: bool = False) -> Settings:
     A restricted site reads only variables of its own, so that the URLs meant for the cloud can
     never receive its documents.
     """
-    values = read_toml(path)
+    values = _read_toml(path)
     scope = "ONPREM_" if restricted else ""
     for name in URL_SETTINGS:
         variable = scope + name.upper()
@@ -170,7 +190,7 @@ def read_text(path: Path) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def read_toml(path: Path) -> dict[str, Any]:
+def _read_toml(path: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(read_text(path))
     except tomllib.TOMLDecodeError as error:
@@ -186,7 +206,8 @@ def _complaints(path: Path, scope: str, error: ValidationError) -> list[str]:
         variable = f"STATMILL_{scope}{'__'.join(parts).upper()}"
         place = variable if variable in os.environ else f"{path}: {'.'.join(parts)}"
         if fault["type"] != "extra_forbidden":
-            complaints.append(f"{place}: {fault['msg']}, not {fault['input']!r}.")
+            message = fault["msg"].removeprefix("Value error, ")
+            complaints.append(f"{place}: {message}, not {fault['input']!r}.")
         elif parts[-1] in known:
             complaints.append(f"{place} belongs in another section.")
         else:

@@ -108,7 +108,8 @@ class Standing:
     @property
     def awaits_corrections(self) -> bool:
         """What is published of it was verified before its latest decisions or settings."""
-        return self.reverify is not None and self.reverify.output is None
+        outdated = self.reverify is not None and self.reverify.output is None
+        return outdated and not self.document.withdrawn_reason
 
     def has_work(self, retry: bool = False) -> bool:
         return bool(self.due(retry) or self.unjudged)

@@ -9,11 +9,12 @@ from typing import Self
 from filelock import FileLock, Timeout
 
 from statmill.archive import Archive
+from statmill.lexicon import load_lexicon
 from statmill.model.options import LinkOptions, ReadingOptions
 from statmill.resources.ledger import Ledger
 from statmill.resources.pool import Pool
 from statmill.resources.store import Store
-from statmill.settings import Settings, load_settings, read_text, read_toml
+from statmill.settings import Settings, load_settings, read_text
 
 
 def _silent(task: str, done: int, total: int) -> None:
@@ -51,8 +52,10 @@ class Site:
 
     @cached_property
     def lexicon(self) -> str:
-        read_toml(self.archive.lexicon_file)
-        return read_text(self.archive.lexicon_file)
+        """The archive's additions. A fault in them is one of settings, not of each document."""
+        if text := read_text(self.archive.lexicon_file):
+            load_lexicon(text)
+        return text
 
     def reading_options(self, collection: str) -> ReadingOptions:
         chosen = self.settings.collection(collection)

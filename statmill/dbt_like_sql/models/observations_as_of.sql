@@ -1,4 +1,4 @@
--- What `observations` said in a given release.
+-- What `observations` said in a given release. In an attached database, USE it first.
 -- materialized: macro(release)
 select * exclude (valid_from, valid_to)
 from {{ ref('observation_history') }}
