@@ -52,3 +52,14 @@ def sample(sample_original, archive):
     """A copy of that archive to change."""
     shutil.copytree(sample_original.folder, archive.folder)
     return archive
+
+
+@pytest.fixture
+def parser_version(tmp_path, monkeypatch):
+    """The version file of `tests.plug_in`, which is installed for this test."""
+    from statmill.parsers import registry
+    from tests import plug_in
+
+    registry._plug_ins.cache_clear()
+    yield plug_in.install(tmp_path / "plug-in", monkeypatch)
+    registry._plug_ins.cache_clear()

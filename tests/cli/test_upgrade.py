@@ -1,0 +1,80 @@
+import pytest
+
+from tests.archives import catch_bulletins
+
+OBSERVATIONS = "FROM observations ORDER BY ALL"
+COD_2019 = "SELECT value_id FROM readings WHERE row_label = 'Cod' AND period = '2019'"
+
+
+@pytest.fixture
+def fisheries(archive, tmp_path, parser_version):
+    archive.configure('parser = "trial"')
+    return catch_bulletins(tmp_path / "fisheries")
+
+
+def test_a_parser_that_reads_1_as_7_is_held_with_its_reason(archive, fisheries, parser_version):
+    archive.run(*fisheries)
+    before = archive.query(OBSERVATIONS)
+    parser_version.write_text("2-sevens")
+
+    text = archive("upgrade", "compare", "catch-2021.pdf")
+
+    assert "catch-2021.pdf is held: 2 published values go or change" in text
+    assert archive.query("SELECT old_value, new_value FROM upgrade_changes ORDER BY 1") == [
+        (412, 472),
+        (431, 437),
+    ]
+    assert archive.query(OBSERVATIONS) == before
+    assert "needs --force" in archive("upgrade", "promote")
+
+    archive("correct", archive.one(COD_2019), 413, "--reason", "Erratum")
+    assert archive.query(
+        "SELECT value, parser_version FROM readings WHERE state = 'corrected'"
+    ) == [(413, "1")]
+
+    archive("upgrade", "promote", "--force")
+    assert archive.query(f"SELECT state, text FROM readings WHERE value_id = ({COD_2019})") == [
+        ("flagged", "472")
+    ]
+
+
+def test_a_better_parser_is_promoted_and_rollback_gives_back_the_earlier_observations(
+    archive, fisheries, parser_version
+):
+    parser_version.write_text("1-blind")
+    archive.run(*fisheries)
+    archive("correct", archive.one(COD_2019), 413, "--reason", "Erratum")
+    before = archive.query(OBSERVATIONS)
+
+    parser_version.write_text("2")
+    archive.run()
+    assert archive.query("SELECT status, gained, lost FROM upgrades") == [("promoted", 3, 0)] * 2
+    upgraded = archive.query(OBSERVATIONS)
+    assert set(before) < set(upgraded)
+
+    archive("upgrade", "rollback")
+    assert archive.query(OBSERVATIONS) == before
+    assert "Nothing new to publish" in archive.run()
+
+    archive("upgrade", "promote", "--force")
+    assert archive.query(OBSERVATIONS) == upgraded
+
+
+def test_by_setting_a_good_candidate_waits_for_promote(archive, fisheries, parser_version):
+    archive.configure('parser = "trial"\n[upgrades]\npromote = "manual"')
+    archive.run(fisheries[0])
+    parser_version.write_text("2")
+    assert "1 new extraction is not promoted" in archive.run()
+    assert archive.one("SELECT parser_version FROM documents") == "1"
+    archive("upgrade", "promote")
+    assert archive.one("SELECT parser_version FROM documents") == "2"
+
+
+def test_a_collections_settings_take_effect_at_once_and_can_be_changed_back(sample):
+    before = sample.query(OBSERVATIONS)
+    sample.configure('[collections.harbour]\nignore_tables = ["cargo"]')
+    sample.run()
+    assert sample.query(OBSERVATIONS) == []
+    sample.configure("")
+    sample.run()
+    assert sample.query(OBSERVATIONS) == before

@@ -1,0 +1,87 @@
+"""What Dagster makes of the events for single partitions. Parts of this rest on private API."""
+
+import dagster as dg
+import pytest
+from dagster._core.definitions.data_version import CachingStaleStatusResolver, StaleStatus
+from dagster._core.loader import LoadingContextForTest
+
+from statmill.locations.factory import build_definitions
+from tests.archives import TestArchive, catch_bulletins
+
+
+def key(name):
+    return dg.AssetKey(["cloud", *name.split("/")])
+
+
+@pytest.fixture(scope="module")
+def batch(tmp_path_factory):
+    """Two good documents and one that is cut off, in one run."""
+    folder = tmp_path_factory.mktemp("batch")
+    good, _ = catch_bulletins(folder / "fisheries")
+    (folder / "fisheries" / "cut.pdf").write_bytes(good.read_bytes()[:900])
+    archive = TestArchive(folder / "archive")
+    archive.run(folder / "fisheries", code=1)
+    ids = dict(archive.query("SELECT file_name, document_id FROM documents"))
+    with archive.dagster() as instance:
+        yield instance, ids
+
+
+def test_one_broken_file_alone_is_red(batch):
+    instance, ids = batch
+    partitions = dg.DynamicPartitionsDefinition(name="cloud_documents")
+    statuses = instance.get_status_by_partition(key("text"), list(ids.values()), partitions)
+    assert {name: statuses[document].value for name, document in ids.items()} == {
+        "catch-2021.pdf": "MATERIALIZED",
+        "catch-2022.pdf": "MATERIALIZED",
+        "cut.pdf": "FAILED",
+    }
+    assert len(instance.get_runs(dg.RunsFilter(job_name="process_documents"))) == 1
+
+
+def test_each_document_has_its_own_metadata_and_series(batch):
+    instance, ids = batch
+    only = dg.AssetRecordsFilter(key("tables"), asset_partitions=[ids["catch-2022.pdf"]])
+    metadata = instance.fetch_materializations(only, 1).records[0].asset_materialization.metadata
+    assert (metadata["pages"].value, metadata["route"].value, metadata["readings"].value) == (
+        1,
+        "text_layer (1)",
+        9,
+    )
+    assert "| Cod | 398 | 436 | 447 |" in metadata["preview"].value
+
+    only = dg.AssetRecordsFilter(key("verified_values"), asset_partitions=[ids["catch-2022.pdf"]])
+    fed = instance.fetch_observations(only, 1).records[0].asset_observation.metadata
+    assert fed["series fed"].value == 3
+    assert "Herring" in fed["series"].value
+
+
+def test_a_check_result_belongs_to_its_partition_and_materialization(batch):
+    instance, ids = batch
+    check = dg.AssetCheckKey(key("text"), "text_quality")
+    history = instance.event_log_storage.get_asset_check_execution_history(check, limit=10)
+    results = {record.evaluation.partition: record.evaluation for record in history}
+    assert set(results) == {ids["catch-2021.pdf"], ids["catch-2022.pdf"]}
+    assert all(r.passed and r.target_materialization_data for r in results.values())
+
+
+def test_a_freshly_made_partition_is_not_stale(batch):
+    instance, ids = batch
+    graph = build_definitions(
+        "cloud", None, dg.ResourceDefinition.none_resource()
+    ).resolve_asset_graph()
+    resolver = CachingStaleStatusResolver(instance, graph, LoadingContextForTest(instance))
+    for asset in ("text", "layout", "tables", "verified_values"):
+        assert resolver.get_status(key(asset), ids["catch-2021.pdf"]) is StaleStatus.FRESH
+
+
+def test_a_model_reports_its_schema_and_column_lineage(batch):
+    instance, _ = batch
+    metadata = instance.get_latest_materialization_event(
+        key("warehouse/data")
+    ).asset_materialization.metadata
+    assert "file_name" in [
+        column.name for column in metadata["dagster/column_schema"].value.columns
+    ]
+    assert metadata["dagster/column_lineage"].value.deps_by_column["value"] == [
+        dg.TableColumnDep(key("warehouse/observations"), "value")
+    ]

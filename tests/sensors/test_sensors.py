@@ -1,0 +1,85 @@
+import dagster as dg
+import pytest
+
+from statmill.locations.factory import site_definitions
+from statmill.model.correction import Field
+from statmill.pipeline.decisions import Review, draft_decision, reading_to_decide, record
+from tests.archives import catch_bulletins
+
+
+@pytest.fixture
+def tick(sample, monkeypatch):
+    """Evaluates a sensor as the daemon would, keeping its cursor."""
+    monkeypatch.setenv("STATMILL_ARCHIVE", str(sample.folder))
+    cursors = {}
+
+    def tick(name):
+        definitions = site_definitions(restricted=False)
+        with (
+            sample.dagster() as instance,
+            dg.build_sensor_context(
+                instance,
+                cursors.get(name),
+                definitions=definitions,
+                sensor_name=name,
+                resources=definitions.resources,
+            ) as context,
+        ):
+            result = definitions.resolve_sensor_def(name).evaluate_tick(context)
+        cursors[name] = result.cursor
+        return result
+
+    return tick
+
+
+def documents(result):
+    batches = [request.run_config["ops"]["batch"]["config"] for request in result.run_requests]
+    return [document.rpartition("-")[0] for batch in batches for document in batch["documents"]]
+
+
+def test_the_inbox_leaves_a_file_alone_while_it_is_being_copied(sample, tick, tmp_path):
+    sample.configure("[sensors]\nsettle_seconds = 0")
+    whole = catch_bulletins(tmp_path)[0].read_bytes()
+    growing = sample.folder / "inbox" / "catch.pdf"
+    for size in (500, 900, len(whole)):
+        growing.write_bytes(whole[:size])
+        assert "may still be being copied" in tick("inbox").skip_message
+
+    assert documents(tick("inbox")) == ["catch"]
+    assert "4 published, 1 pending" in sample("status") or "1 pending, 4 published" in sample(
+        "status"
+    )
+
+
+def test_a_file_must_rest_for_the_settling_time(sample, tick):
+    sample.configure("[sensors]\nsettle_seconds = 3600")
+    catch_bulletins(sample.folder / "inbox")
+    assert [documents(tick("inbox")) for _ in range(2)] == [[], []]
+
+
+def test_decisions_are_gathered_and_then_rerun_only_their_document(sample, tick):
+    with sample.site() as site:
+        reading = reading_to_decide(
+            site, sample.one("SELECT value_id FROM readings WHERE text = '4,950'")
+        )
+        record(site, draft_decision(site, reading, Field.VALUE, "4590", Review("me", "Swapped")))
+    assert "Gathering decisions" in tick("corrections").skip_message
+
+    sample.configure("[review]\nbatch_seconds = 0")
+    assert documents(tick("corrections")) == ["harbour-cargo-2024-q4"]
+    assert "up to date" in tick("release").skip_message
+    assert documents(tick("parser_version")) == []
+
+
+def test_a_changed_setting_reruns_only_the_documents_that_it_concerns(sample, tick):
+    sample("collection", "move", "harbour-cargo-2024-q2.pdf", "other")
+    sample.configure('[collections.other]\nlocale = "en"')
+    assert documents(tick("parser_version")) == ["harbour-cargo-2024-q2"]
+
+
+def test_a_release_is_asked_for_once_it_is_due_and_not_again_after_it_failed(sample, tick):
+    assert not tick("release").run_requests
+    (sample.folder / "models" / "mine.sql").write_text("select nothing")
+    assert len(tick("release").run_requests) == 1
+    sample.run(code=1)
+    assert "This release failed" in tick("release").skip_message
