@@ -16,7 +16,7 @@ _BULLET = re.compile(r"^[^\w\s(]\s+")
 
 def layout_to_markdown(layout: PageLayout) -> str:
     """Running heads are left out."""
-    printed = _letters("".join(block.text for block in layout.blocks if not block.table))
+    printed = "".join(_letters(block.text) for block in layout.blocks if not block.table)
     parts = [part for block in layout.blocks for part in _block_to_markdown(block, printed) if part]
     return "\n\n".join(parts) + "\n" if parts else ""
 
@@ -93,7 +93,7 @@ def _block_to_markdown(block: Block, printed: str) -> Iterator[str]:
 
 
 def _new(text: str, printed: str) -> bool:
-    return _letters(text) not in printed
+    return not all(_letters(word) in printed for word in text.split())
 
 
 def _letters(text: str) -> str:

@@ -3,6 +3,7 @@
 import re
 import sys
 from collections import defaultdict
+from operator import itemgetter
 from statistics import median
 from typing import Any
 
@@ -15,6 +16,8 @@ from statmill.parsers.pdf.paint import UNMAPPED, Font, Run
 
 _BOLD = re.compile(r"bold|black|heavy|demi|[-,]bd|cmbx", re.IGNORECASE)
 _ITALIC = re.compile(r"italic|oblique|-(bold)?it\b", re.IGNORECASE)
+
+_CODE_AND_GLYPH = itemgetter(0, 1)
 
 _USUAL_ADVANCE = 0.55
 """In type sizes: the median width of a text face's glyphs."""
@@ -99,7 +102,7 @@ class Fonts:
         """
         used: dict[int, set[tuple[int, int]]] = defaultdict(set)
         for run in runs:
-            used[run.font.key].update(glyph[:2] for glyph in run.glyphs)
+            used[run.font.key].update(map(_CODE_AND_GLYPH, run.glyphs))
         wrong = {key: self._faces[key].misreadings(pairs) for key, pairs in used.items()}
         unsound = {
             key

@@ -13,7 +13,7 @@ from statmill.parsers.pdf.device import page_to_paint
 from statmill.parsers.pdf.drawings import patches_to_drawings
 from statmill.parsers.pdf.fonts import Fonts
 from statmill.parsers.pdf.paint import Shape
-from statmill.parsers.pdf.visibility import Backdrop, is_visible, split_runs
+from statmill.parsers.pdf.visibility import Backdrop, split_runs, visible_patches
 from statmill.parsers.pdf.words import runs_to_words
 
 _USUAL_TYPE_SIZE = 10.0
@@ -36,7 +36,7 @@ def read_text_layer(sheet: pymupdf.Page, number: int, fonts: Fonts) -> TextLayer
     backdrop = Backdrop(paint.patches)
     seen, unseen = split_runs(paint.runs, backdrop)
     words = tuple(runs_to_words(fonts.checked(seen)))
-    patches = [patch for patch in paint.patches if is_visible(patch, backdrop)]
+    patches = visible_patches(paint.patches, backdrop)
     size = median(word.size for word in words) if words else _USUAL_TYPE_SIZE
     unsound = sum(word.origin is Origin.UNSOUND for word in words)
     page = Page(

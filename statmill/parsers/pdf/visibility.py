@@ -20,6 +20,10 @@ _SMALLEST_TYPE = 1.0
 _WIDEST_DIGIT = 0.7
 """In type sizes."""
 _IN_NUMBERS = frozenset(map(ord, "0123456789.,-−"))
+_CROWD = 20_000
+"""More patches than the borders and fills of any table come to."""
+_DETAIL = 25.0
+"""In points: in such a crowd, anything smaller is part of a picture."""
 _BAND = 24.0
 """In points: the height of the strips by which patches are looked up. It affects speed only."""
 
@@ -89,8 +93,20 @@ def split_runs(runs: Iterable[Run], backdrop: Backdrop) -> tuple[list[Run], list
     return seen, unseen
 
 
-def is_visible(patch: Patch, backdrop: Backdrop) -> bool:
-    return any(backdrop.shows(x, y, patch.order, patch.colour) for x, y in _probes(patch.box))
+def visible_patches(patches: list[Patch], backdrop: Backdrop) -> list[Patch]:
+    if len(patches) > _CROWD:
+        # Testing each against the others would take minutes. The small ones are a map or a plot.
+        return [
+            replace(patch, shape=Shape.CURVE)
+            if max(patch.box.width, patch.box.height) < _DETAIL
+            else patch
+            for patch in patches
+        ]
+    return [
+        patch
+        for patch in patches
+        if any(backdrop.shows(x, y, patch.order, patch.colour) for x, y in _probes(patch.box))
+    ]
 
 
 def _cuts(run: Run, shown: set[Glyph]) -> Iterator[Point]:

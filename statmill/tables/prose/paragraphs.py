@@ -25,7 +25,7 @@ _LEADING = (0.45, 1.3)
 _SAME_SIZE = 0.12
 """The share by which the type size may vary within a paragraph."""
 
-BULLET = re.compile(r"[•·▪■□◦○●►➢✓*–—\-\uf000-\uf8ff]|\(?(\d{1,2}|[a-z]|[ivx]{1,4})[.)]")
+BULLET = re.compile(r"[•·▪■□◦○●►➢❖✓*–—\-\uf000-\uf8ff]|\(?(\d{1,2}|[a-z]|[ivx]{1,4})[.)]")
 _NUMBERED = re.compile(r"[\s.:\-–]*([A-Z]{0,3}[\s.\-]?\d|[IVX]+\b|[A-Z]\b)")
 _SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -69,8 +69,11 @@ def words_to_paragraphs(words: list[Word], angle: int) -> list[Paragraph]:
     paragraphs: list[Paragraph] = []
     open_: list[Paragraph] = []
     for line in lines:
-        open_ = [p for p in open_ if line.box.y0 - p[-1].box.y1 <= leading * p[-1].size]
-        above = [p for p in open_ if _is_under(line, p[-1])]
+        # The next column's line may come later and yet start a little higher, hence the slack.
+        open_ = [p for p in open_ if _space_between(p[-1], line) <= leading + 1]
+        above = [
+            p for p in open_ if _is_under(line, p[-1]) and _space_between(p[-1], line) <= leading
+        ]
         if len(above) == 1 and _goes_on(above[0], line):
             above[0].append(line)
         else:
@@ -165,9 +168,13 @@ def _to_line(run: _Row) -> Line:
 
 def _usual_leading(lines: list[Line]) -> float:
     long = [line for line in lines if len(line.words) > 6]
-    gaps = [(b.box.y0 - a.box.y1) / a.size for a, b in pairwise(long) if _is_under(b, a)]
+    gaps = [_space_between(a, b) for a, b in pairwise(long) if _is_under(b, a)]
     least, most = _LEADING
     return min(max(median(gaps) + least / 2, least), most) if len(gaps) > 3 else least
+
+
+def _space_between(above: Line, line: Line) -> float:
+    return (line.box.y0 - above.box.y1) / above.size
 
 
 def _is_under(line: Line, above: Line) -> bool:
