@@ -5,6 +5,7 @@ import mimetypes
 import re
 import struct
 import zipfile
+import zlib
 from collections import Counter
 from pathlib import Path, PurePath
 
@@ -98,7 +99,7 @@ def _zip_type(path: Path) -> str:
             members = [member.replace("\\", "/").lower() for member in package.namelist()]
             if "mimetype" in package.namelist():
                 return _open_document_type(package)
-    except (zipfile.BadZipFile, KeyError, NotImplementedError) as error:
+    except (zipfile.BadZipFile, zlib.error, KeyError, NotImplementedError) as error:
         raise damaged() from error
     except RuntimeError as error:  # zipfile's word for an encrypted member
         raise locked() from error

@@ -32,17 +32,23 @@ _REFUSALS = (XLRDError, CompDocError, struct.error, AssertionError, LookupError,
 def read_xls(path: Path, options: TextOptions) -> list[Sheet]:
     try:
         book = xlrd.open_workbook(
-            str(path), formatting_info=True, ragged_rows=True, logfile=io.StringIO()
+            str(path),
+            formatting_info=True,
+            ragged_rows=True,
+            logfile=io.StringIO(),
+            # Only a harmless slip in the container's index, which web exports often have.
+            ignore_workbook_corruption=True,
         )
         return [_read_sheet(book, source) for source in book.sheets()]
     except _REFUSALS as error:
-        # xlrd has one class for all its errors. A workbook that is only protected against
-        # changes counts as encrypted too, and LibreOffice opens that without a password.
-        refusal = locked() if "encrypted" in str(error) else damaged()
+        # xlrd has no class of its own for this. LibreOffice would read a damaged file in part.
+        if "encrypted" not in str(error):
+            raise damaged() from error
+    # A workbook that is only protected against changes is encrypted with a well-known password.
     try:
         return read_through_libreoffice(path, options)
     except DocumentError as error:
-        raise refusal from error
+        raise locked() from error
 
 
 def _read_sheet(book: Any, source: Any) -> Sheet:

@@ -28,7 +28,11 @@ def cells_to_items(cells: Sequence[Cell]) -> list[Line | Table]:
     """A sheet's cells, or those of a Word table, as the lines and tables that they hold."""
     items: list[Line | Table] = []
     for item in cells_to_regions(cells):
-        items += unfold(region_to_table(item)) if isinstance(item, Region) else [item]
+        if isinstance(item, Region):
+            table = region_to_table(item)
+            items += unfold(table) if table.stub_cols else [table]
+        else:
+            items.append(item)
     return items
 
 

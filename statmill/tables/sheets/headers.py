@@ -1,96 +1,76 @@
-"""Headings and units that are typed in one cell and meant for several columns."""
+"""Which of the rows above a run of figures are its header. `columns` are those of the figures."""
 
-from collections.abc import Sequence
-from itertools import pairwise
+from collections.abc import Collection, Sequence
 
-from msgspec.structs import replace
-
-from statmill.lexicon import load_lexicon
 from statmill.model.layout import Cell
-from statmill.tables.kinds import Kind, kind_of
-from statmill.tables.sheets.rows import is_figure, is_unit_row
+from statmill.tables.sheets.lines import is_prose
+from statmill.tables.sheets.rows import Row, is_axis, is_unit_row, is_year
+from statmill.tables.wording import opens_caption
 
 
-def spread_groups(header: Sequence[list[Cell]], values: Sequence[int]) -> list[list[Cell]]:
-    """Let a group's heading span its columns, where the file does not merge them."""
-    rows = list(header)
-    if len(rows) > 1 and values:
-        rows[-1] = spread_units(rows[-1], values)
-    edges: set[int] = set()
-    for at in range(len(rows) - 1) if values else ():
-        below = {cell.col: cell.text for row in reversed(rows[at + 1 :]) for cell in row}
-        lowest = {cell.col: cell.text for row in rows[at + 1 :] for cell in row}
-        stub = [cell for cell in rows[at] if cell.col < values[0]]
-        labels = rows[at][len(stub) :]
-        if labels and all(cell.col_span == 1 for cell in labels):
-            columns = [col for col in sorted(lowest) if col >= values[0]]
-            labels = _centred(labels, columns, below) or _left_aligned(labels, below, edges)
-        rows[at] = stub + [_over_neighbours(cell, labels, lowest) for cell in labels]
-        edges |= {edge for cell in labels for edge in (cell.col, cell.col + cell.col_span)}
-    return rows
+def header_start(gap: Sequence[Row], columns: frozenset[int]) -> int:
+    """The place in `gap` of the header's first row, or its length if it holds no header."""
+    start = len(gap)
+    for index in reversed(range(len(gap))):
+        row, labels = gap[index], gap[index].over(columns)
+        if labels and labels[0].col > max(columns) and is_prose(labels[0].text):
+            continue
+        below = gap[start] if start < len(gap) else None
+        if opens_caption(row.cells[0].text) or (below and not labels):
+            break
+        if labels and _joins_header(row, labels, below, columns):
+            start = index
+        elif below:
+            break
+    return start
 
 
-def _over_neighbours(cell: Cell, labels: Sequence[Cell], lowest: dict[int, str]) -> Cell:
-    """A label in the empty column between two others is centred over both."""
-    sides = {cell.col - 1, cell.col + 1}
-    taken = {col for one in labels for col in range(one.col, one.col + one.col_span)}
-    is_between = cell.col not in lowest and sides <= lowest.keys() - taken
-    return (
-        replace(cell, col=cell.col - 1, col_span=3) if is_between and cell.row_span == 1 else cell
+def _joins_header(
+    row: Row, labels: Sequence[Cell], below: Row | None, columns: frozenset[int]
+) -> bool:
+    first = labels[0]
+    if is_prose(first.text) or (len(row.cells) == 2 and row.cells[0].text.endswith(":")):
+        return False
+    if len(labels) > 1:
+        return True
+    if below is None:
+        return len(columns) == 1 or first.col_span == 1 or len(row.cells) > 1
+    if is_unit_row(below.over(columns)) and len(below.over(columns)) == 1:
+        return not below.apart
+    # One text above a header is a title, a unit or a setting, unless it is placed as a group is.
+    is_setting = len(row.cells) > 1 and len(below.cells) > len(below.over(columns))
+    is_placed = first.col_span > 1 or first.col > min(columns) or len(row.cells) > 1
+    return not (below.apart or is_unit_row(labels) or (is_setting and first.col_span == 1)) and (
+        is_placed or is_year(first)
     )
 
 
-def _centred(labels: list[Cell], columns: Sequence[int], below: dict[int, str]) -> list[Cell]:
-    """The labels over blocks of columns whose headings repeat, if each block has just one."""
-    starts = [col for col in columns if below[col] == below[columns[0]]]
-    if len(starts) != len(labels) or len(starts) in (1, len(columns)):
-        return []
-    blocks = list(pairwise([*starts, columns[-1] + 1]))
-    pairs = list(zip(labels, blocks, strict=True))
-    if labels[0].col == starts[0] or any(not a <= cell.col < b for cell, (a, b) in pairs):
-        return []
-    return [replace(cell, col=start, col_span=end - start) for cell, (start, end) in pairs]
+def header_depth(rows: Sequence[Row], columns: frozenset[int]) -> int:
+    """Below the last row that names columns come the first section's heading and unit."""
+    for depth in range(len(rows), 1, -1):
+        labels = rows[depth - 1].over(columns)
+        is_partial = len(labels) < len(columns)
+        is_first_row = len(labels) < len(rows[depth - 1].cells) and all(map(is_year, labels))
+        if is_first_row and len(rows[depth - 2].over(columns)) >= len(labels):
+            continue
+        if labels and not (is_partial and (is_unit_row(labels) or _is_banner(labels, columns))):
+            return depth
+    return min(len(rows), 1)
 
 
-def _left_aligned(labels: list[Cell], below: dict[int, str], edges: set[int]) -> list[Cell]:
-    """Each label over the columns up to the next, unless the rows are one wrapped header."""
-    spread = []
-    for cell, limit in zip(labels, [*(c.col for c in labels[1:]), None], strict=True):
-        end = cell.col + 1
-        while cell.col in below and cell.row_span == 1 and end in below:
-            if end == limit or end in edges:
-                break
-            end += 1
-        spread.append(replace(cell, col_span=end - cell.col))
-    groups = [
-        [below[col] for col in range(cell.col, cell.col + cell.col_span)]
-        for cell in spread
-        if cell.col in below
-    ]
-    names = [name for group in groups for name in group]
-    repeats = len(set(names)) < len(names)
-    are_periods = all(kind_of(cell.text) is Kind.PERIOD for cell in labels)
-    runs_on = any(group[0].islower() and not group[-1].islower() for group in groups)
-    are_groups = repeats or all(len(group) > 1 for group in groups)
-    return spread if are_periods or (are_groups and not runs_on) else labels
+def _is_banner(labels: Sequence[Cell], columns: frozenset[int]) -> bool:
+    return len(labels) == 1 and labels[0].col_span > 1 and labels[0].col <= min(columns)
 
 
-def spread_units(row: list[Cell], values: Sequence[int]) -> list[Cell]:
-    """Let the units of a row without figures span the columns that they are centred over."""
-    units = [cell for cell in row if values and cell.col >= values[0]]
-    if len(units) >= len(values) or any(map(is_figure, units)) or not is_unit_row(units):
-        return row
-    lexicon = load_lexicon()
-    joined = units[:1]
-    for cell in units[1:]:
-        left = joined[-1]
-        both_whole = all(lexicon["unit"].occurs_in(one.text) for one in (left, cell))
-        if both_whole or lexicon["scale"].begins(cell.text):
-            joined.append(cell)
-        else:
-            joined[-1] = replace(left, text=f"{left.text} {cell.text}")
-    edges = [values[0], *(cell.col for cell in joined[1:]), values[-1] + 1]
-    return row[: -len(units)] + [
-        replace(cell, col=start, col_span=max(end - start, 1))
-        for cell, (start, end) in zip(joined, pairwise(edges), strict=True)
-    ]
+def heads_table(row: Row, columns: frozenset[int], known: Collection[str], set_off: bool) -> bool:
+    """Whether a row amid figures heads columns, and is no unit, section or row of remarks."""
+    labels = row.over(columns)
+    texts = {cell.text for cell in labels}
+    if len(texts) < min(2, len(columns)):
+        return False
+    if texts.issubset(known):
+        return not is_unit_row(labels) or len(known) == len(texts)
+    if all(map(is_year, labels)) and len(row.cells) > len(labels):
+        return is_axis(labels)
+    is_styled = len(row.cells) == len(labels) or all(cell.bold for cell in labels)
+    return (set_off or is_styled or is_axis(labels)) and not is_unit_row(labels)

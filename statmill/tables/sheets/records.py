@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from datetime import date, timedelta
 from enum import Enum, auto
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from msgspec.structs import replace
 
 from statmill.lexicon import load_lexicon
 from statmill.model.layout import Cell, Table
+from statmill.tables.kinds import Kind, kind_of
 from statmill.tables.sheets.rows import Row, is_figure, is_range, is_year
 
 FLAG_LENGTH = 3
@@ -38,15 +39,18 @@ def labels_first(
     columns: dict[int, list[Cell]] = {}
     for cell in (cell for row in body for cell in row):
         columns.setdefault(cell.col, []).append(cell)
-    roles = _roles(_names(header), dict(sorted(columns.items())), body)
+    names = _names(header)
+    roles = _roles(names, dict(sorted(columns.items())), body)
     order = [col for role in (Role.LABEL, Role.VALUE, Role.REMARK) for col in _of(role, roles)]
-    if not _of(Role.VALUE, roles) or not _of(Role.LABEL, roles):
+    if not _of(Role.VALUE, roles):
         return rows, None
+    if not _of(Role.LABEL, roles):
+        # Ages and size classes are numbers too, but a period is never their heading.
+        is_stubless = len(body) == 1 or kind_of(names.get(min(roles), "")[:4]) is Kind.PERIOD
+        return rows, 0 if is_stubless else None
     if order == sorted(roles):
         return rows, max(_of(Role.LABEL, roles)) + 1
-    if any(cell.col_span > 1 for row in header for cell in row):
-        return rows, None
-    places = {col: place for place, col in enumerate(order)}
+    places = {col: place for place, col in enumerate([*order, *sorted(names.keys() - roles)])}
     moved = [_reordered(row, places) for row in header]
     moved += (_reordered(_with_flags(row, roles), places) for row in body)
     return moved, len(_of(Role.LABEL, roles))
@@ -162,7 +166,15 @@ def _with_flags(row: Sequence[Cell], roles: dict[int, Role]) -> list[Cell]:
 
 
 def _reordered(row: Sequence[Cell], places: dict[int, int]) -> list[Cell]:
-    moved = (replace(cell, col=places[cell.col]) for cell in row if cell.col in places)
+    moved = []
+    for cell in row:
+        spanned = [
+            places[col] for col in range(cell.col, cell.col + cell.col_span) if col in places
+        ]
+        # A heading over columns that are parted stands over each run of them.
+        for _, run in groupby(enumerate(sorted(spanned)), key=lambda pair: pair[1] - pair[0]):
+            cols = [col for _, col in run]
+            moved.append(replace(cell, col=cols[0], col_span=len(cols)))
     return sorted(moved, key=lambda cell: cell.col)
 
 

@@ -34,6 +34,10 @@ class Row(Struct, frozen=True, gc=False):
     apart: bool
     """Whether an empty row lies above it."""
 
+    @property
+    def texts(self) -> list[str]:
+        return [cell.text for cell in self.cells]
+
     def over(self, columns: Collection[int]) -> list[Cell]:
         """Its cells from the first of the columns on, without a title that starts to the left."""
         first = min(columns)

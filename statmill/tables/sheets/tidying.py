@@ -11,9 +11,9 @@ from msgspec.structs import replace
 from statmill.lexicon import load_lexicon
 from statmill.model.layout import Cell, Table
 from statmill.tables.kinds import counts_columns
-from statmill.tables.sheets.headers import spread_groups, spread_units
 from statmill.tables.sheets.records import labels_first, with_serial_dates, without_empty_parents
 from statmill.tables.sheets.rows import Region, is_figure, is_numeral, is_year
+from statmill.tables.sheets.spreading import spread_groups, spread_units
 from statmill.tables.structure import cells_to_table
 
 Grid = list[list[Cell]]

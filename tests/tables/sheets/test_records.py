@@ -49,3 +49,13 @@ def test_a_row_without_values_is_no_heading_unless_it_looks_like_one():
 def test_dates_that_lost_their_format_are_dates_again():
     [table] = tables_of("Date|Cases\n43891|43891\n43934|20")
     assert drawn(table)[1:] == ["2020-03-01|43891", "2020-04-13|20"]
+
+
+def test_a_stub_on_the_right_moves_left_under_a_grouped_header():
+    [table] = tables_of("2021|<|2020|<\nMen|Women|Men|Women|Land\n1|5|3|9|North\n2|7|4|8|South")
+    assert drawn(table)[:3] == ["|2021|<|2020|<", "Land|Men|Women|Men|Women", "North|1|5|3|9"]
+
+
+def test_figures_without_labels_do_not_become_labels():
+    [table] = tables_of("2019|2020|2021\n11|17|14")
+    assert (table.header_rows, table.stub_cols) == (1, 0)

@@ -1,4 +1,6 @@
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from tests.tables.sheets.sketch import blocks_of, drawn, tables_of
 
@@ -52,12 +54,13 @@ def test_years_that_go_on_below_are_a_header():
         "South|..|x|-",
         "|Million acres|<|<",
         "Cattle",
+        "Cattle\nSouth|1|2|3",
     ],
 )
 @pytest.mark.parametrize("at", [1, 2])
 def test_a_row_that_only_looks_like_a_header_stays_in_its_table(row, at):
     rows = ["Land|Men|Women|All", "North|1|2|9", "West|3|4|7", "East|5|6|11", "Isles|5|6|11"]
-    rows.insert(at + 1, row)
+    rows[at + 1 : at + 1] = row.splitlines()
     [table] = tables_of("\n".join(rows))
     assert (drawn(table), table.header_rows, table.stub_cols) == (rows, 1, 1)
 
@@ -150,3 +153,37 @@ def test_a_grid_of_words_is_still_a_table():
 
 def test_an_empty_sheet_has_no_blocks():
     assert blocks_of("") == ()
+
+
+TEXTS = [
+    "North",
+    "**Men",
+    ">Isles",
+    "Year",
+    "Flag",
+    "2020",
+    "2021",
+    "1-4",
+    "..",
+    "p",
+    "%",
+    "Table 1",
+]
+FIELDS = st.sampled_from([*TEXTS, "Note: late", "12¶13", *[""] * 6, *["FIGURE"] * 10])
+
+
+@settings(max_examples=300)
+@given(st.lists(st.lists(st.tuples(FIELDS, st.integers(0, 5)), max_size=6), max_size=8))
+def test_no_figure_is_lost_or_doubled_in_any_sheet(rows):
+    figures = []
+
+    def typed(field, width):
+        if field == "FIGURE":
+            figures.append(field := f"{len(figures) + 100}.5")
+        return f"{field}|<" if field and not width else field
+
+    blocks = blocks_of("\n".join("|".join(typed(*field) for field in row) for row in rows))
+    texts = [block.text for block in blocks if not block.table]
+    cells = {cell.ref: cell.text for b in blocks if b.table for cell in b.table.cells}
+    found = " ".join([*texts, *cells.values()])
+    assert [found.count(figure) for figure in figures] == [1] * len(figures)
