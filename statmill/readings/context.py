@@ -93,7 +93,7 @@ def with_corner(frame: Frame, has_twins: bool, habits: Habits, lexicon: Lexicon)
     It is when it is a period, or when it tells this table from its twins under one title.
     """
     corner: Path = tuple(
-        level._replace(heading=" ")
+        level._replace(heading=level.text)
         for level in frame.corner
         if has_twins or _is_period(level.text, habits, lexicon)
     )

@@ -105,9 +105,10 @@ def _read_table(
     table, layout, habits, lexicon = placed.table, placed.layout, setting.habits, setting.lexicon
     legend = context.table_legend(placed, lexicon)
     page = context.page_timing(placed, habits, lexicon)
+    timing = title.timing if table.title or title.timing.when else page
     setting = setting._replace(
         legend={**setting.legend, **legend},
-        around=setting.around._replace(title=title.timing, page=page),
+        around=setting.around._replace(title=timing, page=page),
         unit=context.table_unit(placed, title.wording, lexicon),
         title=title.wording,
     )

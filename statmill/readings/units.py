@@ -20,6 +20,7 @@ RELATIVE = {"%", "‰", "percentage points", "basis points", "index"}
 
 _CLAUSE = re.compile(r"[(\[]?(?:(?! [/-] )[^()\[\],;:|>–—]|(?<=\d),(?=\d))+")
 _THOUSAND = r"(?<![\d.,])(?:1[ .,']?|')?000(?:[ .,']?000)?(?:'?s)?(?!\d|[.,]\d|\+)"
+_GLUED = re.compile(r"\b([TMk]?)(EUR|USD|GBP|CHF)(bn|mn|m|)\b")
 _SHORT_SCALES = {"k": "3", "m": "6", "b": "9"}
 _STATEMENT = re.compile(
     r"""
@@ -77,6 +78,7 @@ def text_to_unit(text: str, lexicon: Lexicon) -> Unit:
     """The unit that a title or a label states. A size states none: `towns of over 1 million`."""
     if re.fullmatch(r"[A-Z]{2}", text):  # MN and TN are more often states than scales.
         return NO_UNIT
+    text = _GLUED.sub(lambda m: f"{m[1].replace('T', 'k')} {m[2]} {m[3]}", text)
     units = [unit for clause in _CLAUSE.findall(text) for unit in _clause_to_units(clause, lexicon)]
     scales = {unit.mult for unit in units if unit.mult}
     if len(scales) > 1:

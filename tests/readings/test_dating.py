@@ -187,7 +187,7 @@ def test_a_period_in_the_title_dates_the_table_and_leaves_its_name(title, period
 
 
 def test_a_table_without_a_period_is_dated_by_a_heading_or_its_edition_and_says_so():
-    [by_heading] = read("Results for April 2021", under("Total"))
+    [by_heading] = read("Results for April 2021", under("Total", title="Ships"))
     assert (by_heading.period.text, by_heading.notes) == (
         "2021-04",
         "dated by a heading above its table",
@@ -230,3 +230,68 @@ def test_a_title_s_year_to_date_is_not_that_of_a_column_for_the_month():
 def test_a_period_that_starts_after_its_edition_is_a_forecast():
     readings = read(under("Q3 2024", "Q4 2024", "Q1 2025"), name="2024-12.pdf")
     assert [reading.obs_status for reading in readings] == ["A", "A", "F"]
+
+
+def test_the_heading_above_a_table_without_a_title_serves_as_one():
+    assert periods(read("Arrivals, March 2021", under("2020", "2021"))) == ["2020-03", "2021-03"]
+
+
+def test_years_with_a_forecast_among_them_stay_annual_under_the_edition_s_month():
+    readings = read(under("2024", "2025 Proj.", title="Outlook, February 2025"))
+    assert periods(readings) == ["2024", "2025"]
+
+
+@pytest.mark.parametrize(
+    ("header", "measure"),
+    [
+        ("mar-21 feb-21", "against 1 month earlier"),
+        ("mar-21 > mar-20", "against 1 year earlier"),
+        ("gen-mar 21 / gen-mar 20", "year to date"),
+        ("Jan-Mar 2021/2020", "year to date"),
+        ("Март 2021 г. в % к > февралю 2021 г.", "against 1 month earlier"),
+        ("январь-март 2021 г. в % к январю-марту 2020 г.", "year to date"),
+    ],
+)
+def test_a_ratio_of_two_periods_is_dated_by_the_later_one(header, measure):
+    [reading] = read(under(header))
+    assert (reading.period.text, reading.measure) == ("2021-03", measure)
+    assert not any(map(str.isdigit, reading.series_column))
+
+
+def test_a_label_that_recurs_between_periods_goes_with_those_before_it():
+    assert periods(read(under("2020", "%", "2021", "%"))) == ["2020", "2020", "2021", "2021"]
+    rows = beside("Nov 2020", "Dec 2020", "Total", "Jan 2021", "Feb 2021", "Total")
+    assert periods(read(rows))[2::3] == ["2020", "2021"]
+
+
+def test_a_first_and_a_last_day_side_by_side_are_one_series():
+    rows = beside("1.3.2021 | 7.3.2021", "8.3.2021 | 14.3.2021", heading="From | To")
+    assert [(r.period.text, r.series_row, r.measure) for r in read(rows)] == [
+        ("2021-03-07", "", "7 days ending"),
+        ("2021-03-14", "", "7 days ending"),
+    ]
+
+
+def test_days_under_their_years_are_not_short_years():
+    assert periods(read(under("2020 > Mar. 20", "2021 > Mar. 19"))) == ["2020-03-20", "2021-03-19"]
+
+
+def test_the_weeks_of_a_month_are_not_those_of_the_year():
+    readings = read(under("Week 1", "Week 2", title="Prices, June 2021"))
+    assert [(r.period.text, r.measure) for r in readings] == [
+        ("2021-06", "week 1"),
+        ("2021-06", "week 2"),
+    ]
+
+
+def test_numbered_days_take_their_month_from_the_title():
+    assert periods(read(beside("1", "2", heading="Date", title="Rain, June 2021"))) == [
+        "2021-06-01",
+        "2021-06-02",
+    ]
+
+
+@pytest.mark.parametrize("unit", ["Months", "Years", "Days"])
+def test_durations_are_no_periods(unit):
+    readings = read(under(*(f"{unit} > {n}" for n in (3, 6, 12)), title="Yields, 2021"))
+    assert set(periods(readings)) == {"2021"}

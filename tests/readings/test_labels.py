@@ -116,3 +116,8 @@ def test_the_publication_s_name_at_the_end_of_every_title_leaves_the_series_titl
     tail = "Harbour Board of Statistics Monthly Digest of Trade"
     tables = [under("2021", title=f"{subject} {tail}") for subject in ("Ships", "Cargo", "Fees")]
     assert [record.series_title for record in extract(*tables).tables] == ["Ships", "Cargo", "Fees"]
+
+
+def test_continued_is_no_part_of_a_series_label():
+    readings = read(under("Exports—Continued", "Imports (cont.)", "Room(s)"))
+    assert [reading.series_column for reading in readings] == ["Exports", "Imports", "Room(s)"]

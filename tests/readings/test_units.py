@@ -28,6 +28,7 @@ def units(readings):
         ("GDP in millions of chained 2017 dollars", "", 6),
         ("Towns of over 1 million people", "", 0), ("Firms with 1,000 or more staff", "", 0),
         ("Length of the roads (miles)", "", 0), ("Output of the mill", "", 0), ("Euro area", "", 0),
+        ("Umsatz in TEUR", "EUR", 3), ("Funds EURbn", "EUR", 9),
         ("Gas (billion cubic feet per day)", "cubic feet per day", 9),
         ("Gas (dollars per million Btu)", "$ per million btu", 0),
     ],

@@ -13,9 +13,10 @@ from statmill.readings.frame import Level, Path
 from statmill.readings.marks import split_marks
 from statmill.readings.periods.habits import (
     Habits,
+    Numerals,
     bare_frequency,
     labels_to_habits,
-    roman_frequency,
+    labels_to_numerals,
 )
 from statmill.readings.periods.mentions import (
     Mention,
@@ -27,7 +28,7 @@ from statmill.readings.periods.mentions import (
 )
 from statmill.readings.periods.timing import CUMULATIVE, UNTIMED, Timing, text_to_measure
 from statmill.readings.periods.tokens import text_to_tokens
-from statmill.readings.periods.when import NEVER
+from statmill.readings.periods.when import NEVER, When
 
 _ROUNDS = frozenset("PEFA")
 """The statuses that a label can give a period: provisional, estimate, forecast and final."""
@@ -70,10 +71,10 @@ def date_paths(
     years_across: bool = False,
 ) -> list[Dated]:
     levels = {level for path in paths for level in path}
-    texts = list({split_marks(level.text)[0] for level in levels})
-    habits = labels_to_habits(texts, habits, lexicon)
-    romans = roman_frequency(texts, years_across, lexicon)
-    read = {level: _read_level(level, habits, romans, lexicon) for level in levels}
+    bare = {level: _without_marks(level.text, lexicon)[0] for level in levels}
+    habits = labels_to_habits(([bare[level] for level in path] for path in paths), habits, lexicon)
+    numerals = labels_to_numerals(set(bare.values()), years_across, lexicon)
+    read = {level: _read_level(level, habits, numerals, lexicon) for level in levels}
     labelled = [tuple(read[level] for level in path) for path in paths]
     if false := _false_periods(labelled, are_rows, lexicon):
         undated = {old: _Label(old.text, old.text, old.marks, old.heading) for old in false}
@@ -88,10 +89,10 @@ def date_paths(
 
 
 @lru_cache(maxsize=50_000)
-def _read_level(level: Level, habits: Habits, romans: str, lexicon: Lexicon) -> _Label:
-    text, marks = split_marks(level.text)
+def _read_level(level: Level, habits: Habits, numerals: Numerals, lexicon: Lexicon) -> _Label:
+    text, marks = _without_marks(level.text, lexicon)
     marks += level.marks
-    if bare := bare_frequency(text, level.heading, romans, lexicon):
+    if bare := bare_frequency(text, level.heading, numerals, lexicon):
         habits = replace(habits, bare=bare)
     mentions = find_mentions(text, habits, lexicon) if text.count(" ") < _LONGEST_LABEL else ()
     rest, mention = without_mentions(text, mentions), main_mention(mentions)
@@ -107,6 +108,15 @@ def _read_level(level: Level, habits: Habits, romans: str, lexicon: Lexicon) -> 
     is_status = status in _ROUNDS
     status = status if is_status else next(filter(None, letters), "")
     return _Label(text, rest, marks, level.heading, mention, status, is_status)
+
+
+@lru_cache(maxsize=50_000)
+def _without_marks(text: str, lexicon: Lexicon) -> tuple[str, tuple[str, ...]]:
+    """Nor the `(continued)` of a heading that is printed again."""
+    term = lexicon["continued"].find(text)
+    if term and re.search(r"[(\-–—,] ?$", text[: term.start]) and len(text) - term.end <= 2:
+        text = tidy(text[: term.start])
+    return split_marks(text)
 
 
 def _false_periods(
@@ -148,8 +158,9 @@ def _path_to_dated(path: tuple[_Label, ...], keep_status: bool, lexicon: Lexicon
     for label in reversed(path):
         mention, text = label.mention, label.rest
         if mention and timing.when.clashes(mention.when):
-            # An earlier period above it in its own column is no parent: it was only set in bold.
-            text = "" if not label.rest and label.heading == path[-1].heading else label.text
+            timing, text = _join_periods(
+                timing, label, mention.when, label.heading == path[-1].heading
+            )
         elif mention:
             is_plain = not label.rest or label.is_status
             timing |= Timing(mention.when, mention.since, mention.is_span, is_plain=is_plain)
@@ -162,6 +173,23 @@ def _path_to_dated(path: tuple[_Label, ...], keep_status: bool, lexicon: Lexicon
             rest.append(text)
     marks = tuple(mark for label in path for mark in label.marks)
     return Dated(timing, tuple(reversed(rest)), whole, marks)
+
+
+def _join_periods(
+    inner: Timing, label: _Label, outer: When, is_same_column: bool
+) -> tuple[Timing, str]:
+    """A label whose period differs from the one under it. Also gives what it adds to the name."""
+    if label.rest and not label.is_status:
+        return inner, label.text
+    if is_same_column:  # An earlier row that was only set in bold, or a header's first deck.
+        return inner, ""
+    if outer.frequency != inner.when.frequency or inner.since:
+        return inner, label.text
+    if outer.order > inner.when.order:  # `Mar 21` over `Feb 21`, as a fraction.
+        return replace(inner, when=outer | inner.when, since=inner.when), ""
+    if outer.day:  # The first day of a week, beside its last.
+        return replace(inner, since=outer, is_span=True), ""
+    return inner, label.text
 
 
 def _words_to_timing(texts: Sequence[str], lexicon: Lexicon) -> Timing:

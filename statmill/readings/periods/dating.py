@@ -17,6 +17,7 @@ from statmill.readings.periods.fiscal import (
 )
 from statmill.readings.periods.sequence import (
     carry_years,
+    date_companions,
     first_month_of_year,
     mark_rounds,
     spans_to_parts,
@@ -27,7 +28,7 @@ from statmill.readings.periods.timing import (
     Timing,
     name_measure,
 )
-from statmill.readings.periods.when import NEVER, When, YearKind
+from statmill.readings.periods.when import NEVER, WEEKS_IN_MONTH, When, YearKind
 
 _COMPARED_YEARS = 3
 """A table for one month compares a few years. A longer run of years is annual."""
@@ -73,6 +74,7 @@ class TableDates:
         self._latest = max(past, key=lambda when: when.rank, default=NEVER)
         self._years = {t.when.year for t in timings if t.when.year and t.when.is_calendar}
         self._parts = {t.when.within_year for t in timings if t.when.within_year}
+        self._has_forecasts = any(t.status == "F" for t in timings)
         listed_start = first_month_of_year(down) or first_month_of_year(across)
         self._start = around.fiscal_start or listed_start
         # Under `Month and year to date` the labels say which is which.
@@ -104,14 +106,17 @@ class TableDates:
         across = [dated.timing for dated in other]
         timings = spans_to_parts([dated.timing for dated in axis])
         timings = mark_rounds(timings, [*across, self._title], self._around.issued)
+        names = [dated.rest for dated in axis]
         if not any(timing.when.year for timing in across):
-            timings = carry_years(timings, [dated.rest for dated in axis], self._stated.when)
+            timings = carry_years(timings, names, self._stated.when)
+        timings = date_companions(timings, names)
         return [d._replace(timing=timing) for d, timing in zip(axis, timings, strict=True)]
 
     def _complete(self, own: Timing) -> tuple[Timing, str]:
         """With a note where the period is not the table's own word."""
         stated, latest = self._stated, self._latest
-        if own.when.day and not own.when.month:
+        has_few_weeks = own.when.week and all(part.week <= WEEKS_IN_MONTH for part in self._parts)
+        if not own.when.month and (own.when.day or has_few_weeks):
             own |= Timing(When(month=stated.when.month))
         if own.when.year:
             return self._refine(own), ""
@@ -136,7 +141,7 @@ class TableDates:
         is_derived = own.is_change or own.is_running
         if own.names_year or not (own.when.is_calendar or is_derived or span.since):
             return own
-        if part := self._title_part(own, is_derived):
+        if part := self._title_part(is_derived):
             return replace(own, since=own.since and own.since | part) | Timing(part) | span
         if own.is_running:
             return own | Timing(self._latest.within_year or self._stated.when.within_year)
@@ -146,15 +151,16 @@ class TableDates:
             own | Timing(When(kind=title.when.kind)) if title.when.kind is YearKind.FISCAL else own
         )
 
-    def _title_part(self, own: Timing, is_derived: bool) -> When:
+    def _title_part(self, is_derived: bool) -> When:
         """The title's month or quarter, if it is that of every year in the table."""
         title = self._title
         part = title.when.within_year
-        if part.day or (self._parts and not (is_derived and self._parts == {part})):
+        is_one_day = part.frequency == "D" and not title.is_span
+        if is_one_day or (self._parts and not (is_derived and self._parts == {part})):
             return NEVER
         if not title.when.year or title.since.year:
             return part
-        is_compared = title.when.year == max(self._years, default=0) and own.status != "F"
+        is_compared = title.when.year == max(self._years, default=0) and not self._has_forecasts
         return part if is_compared and len(self._years) <= _COMPARED_YEARS else NEVER
 
     def _to_calendar(self, timing: Timing, own: Timing) -> tuple[Timing, int]:

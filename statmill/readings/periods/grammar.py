@@ -204,8 +204,6 @@ def _lone_year(found: _Found, habits: Habits) -> Atom:
 
 
 def _bare_number(found: _Found, habits: Habits) -> Atom | None:
-    if habits.bare == "A":
-        return Atom(When(_year(found["number"], habits)))
     return Atom(_part(habits.bare, found["number"].value)) if habits.bare else None
 
 

@@ -4,6 +4,7 @@ import re
 from calendar import monthrange
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -37,6 +38,15 @@ class Habits(Struct, frozen=True, cache_hash=True):
     """The frequency of a number that stands alone, as under the heading `Quarter`."""
 
 
+class Numerals(NamedTuple):
+    """What the labels of an axis that are mere numbers stand for."""
+
+    romans: str
+    """The frequency of its Roman numerals; empty if they are no periods."""
+    count_periods: bool
+    """Whether its other numbers may be the months, weeks or days that their heading names."""
+
+
 def settle_day_order(texts: Iterable[str], habits: Habits, lexicon: Lexicon) -> Habits:
     """A single `25/03/2021` settles every other date."""
     tokens = [text_to_tokens(text, lexicon) for text in texts if re.search(r"\d[-/]\d", text)]
@@ -48,15 +58,23 @@ def settle_day_order(texts: Iterable[str], habits: Habits, lexicon: Lexicon) -> 
     return replace(habits, day_first=orders.pop()) if len(orders) == 1 else habits
 
 
-def labels_to_habits(texts: Sequence[str], habits: Habits, lexicon: Lexicon) -> Habits:
-    texts = [text for text in texts if any(map(str.isdecimal, text))]
+def labels_to_habits(paths: Iterable[Sequence[str]], habits: Habits, lexicon: Lexicon) -> Habits:
+    numbered = {tuple(text for text in path if any(map(str.isdecimal, text))) for path in paths}
+    texts = list({text for path in numbered for text in path})
     tokens = [text_to_tokens(text, lexicon) for text in texts]
+    under_years = {
+        text
+        for path in numbered
+        for year, text in pairwise(path)
+        if len(year) == 4 and year.isdecimal()
+    }
     habits = settle_day_order(texts, habits, lexicon)
     after_years = [(year.value, n.value) for year, n in _find(r"(Y)[-/](n)(?![-/.]n)", tokens)]
     months = sum(n <= 12 and n != (year + 1) % 100 for year, n in after_years)
     return replace(
         habits,
-        days_follow_months=_are_days(tokens, habits),
+        days_follow_months=_are_days(tokens, habits)
+        or any(re.match("M;?n", text_to_tokens(text, lexicon).shape) for text in under_years),
         months_follow_years=2 * months >= len(after_years) > 0,
         s_is_week=any(number.value > 2 for (number,) in _find("^S(n)", tokens)),
         pairs=_pair_frequency(tokens, habits),
@@ -64,31 +82,33 @@ def labels_to_habits(texts: Sequence[str], habits: Habits, lexicon: Lexicon) -> 
     )
 
 
-def bare_frequency(text: str, heading: str, romans: str, lexicon: Lexicon) -> str:
+def bare_frequency(text: str, heading: str, numerals: Numerals, lexicon: Lexicon) -> str:
     """What a label that is just a number counts: whatever its heading names."""
     shape = text_to_tokens(text, lexicon).shape
     if not _BARE.fullmatch(shape):
         return ""
     above = text_to_tokens(heading, lexicon).shape
-    named = "".join(set(above) & set("SQmWD") or set(above) & {"A"})
-    if len(named) == 1 and re.fullmatch(r"[ASQmWDYb/,;()&]+|[SQ]/?x|x/?[SQ]", above):
+    named = "".join(set(above) & set("SQmWD"))
+    is_named = len(named) == 1 and re.fullmatch(r"[ASQmWDYb/,;()&]+|[SQ]/?x|x/?[SQ]", above)
+    if is_named and (numerals.count_periods or shape != "n"):
         return named.upper()
-    if re.fullmatch(r"n[./]n;?", shape) and lexicon["period_heading"].is_all_of(heading):
-        return "D"
-    return romans if "R" in shape else ""
+    return numerals.romans if "R" in shape else ""
 
 
-def roman_frequency(texts: Sequence[str], years_across: bool, lexicon: Lexicon) -> str:
-    """What Roman numerals count. Away from years they number regions and chapters instead."""
+def labels_to_numerals(texts: Iterable[str], years_across: bool, lexicon: Lexicon) -> Numerals:
+    """Away from years, Roman numerals number regions, and `Months: 3, 6, 12` are durations."""
     tokens = [text_to_tokens(text, lexicon) for text in texts]
     bare = [each for each in tokens if _BARE.fullmatch(each.shape)]
-    numerals = {numeral.value for (numeral,) in _find("(R)", bare)}
     years = {year.value for (year,) in _find(r"^[R\W]*(Y)[Rx\W]{0,3}$", tokens)}
-    if not numerals or not (years or (years_across and len(numerals) in (4, 12))):
-        return ""
-    if max(numerals) > 4:
-        return "M"
-    return "S" if numerals == {1, 2} and len(years) > 1 else "Q"
+    numbers = {number.value for (number,) in _find("^(n)$", bare)}
+    count_periods = bool(years) or max(numbers, default=0) - min(numbers, default=0) < 1.5 * len(
+        numbers
+    )
+    romans = {numeral.value for (numeral,) in _find("(R)", bare)}
+    if not romans or not (years or (years_across and len(romans) in (4, 12))):
+        return Numerals("", count_periods)
+    is_half_yearly = romans == {1, 2} and len(years) > 1
+    return Numerals("M" if max(romans) > 4 else "S" if is_half_yearly else "Q", count_periods)
 
 
 def _find(pattern: str, texts: Iterable[Tokens]) -> Iterator[list[Token]]:
@@ -114,8 +134,7 @@ def _are_days(tokens: Sequence[Tokens], habits: Habits) -> bool:
         return True
     if any(_find(after_month.format("[-/.]"), tokens)):
         return False
-    is_under_a_year = any(each.shape == "Y" for each in tokens) and len(numbers) > 4
-    return is_under_a_year or not _is_recent(max(number.value for number in numbers), habits)
+    return not _is_recent(max(number.value for number in numbers), habits)
 
 
 def _pair_frequency(tokens: Sequence[Tokens], habits: Habits) -> str:

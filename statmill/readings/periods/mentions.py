@@ -104,7 +104,8 @@ def _run_to_mention(run: Sequence[Atom], tokens: Tokens) -> Mention:
     lead = _LEAD.search(before)
     tail = _TAIL.match(tokens.shape, run[-1].last)
     first, stop = lead.start() if lead else len(before), tail.end() if tail else run[-1].last
-    when, since, is_span = _resolve(run, tokens.shape)
+    found = _resolve(run, tokens.shape)
+    when, since, is_span = found.when, found.since, found.is_span
     first -= is_span and before[:first].endswith("f")
     if "E" in before[first:] and when.month:
         since = When(when.year and when.year - (when.month < 12), month=when.month % 12 + 1)
@@ -117,40 +118,44 @@ def _run_to_mention(run: Sequence[Atom], tokens: Tokens) -> Mention:
     )
 
 
-def _resolve(run: Sequence[Atom], shape: str) -> tuple[When, When, bool]:
-    """The period, the other one of its span or comparison, and whether they make a span."""
-    periods, joins = [run[0].when], ""
+def _resolve(run: Sequence[Atom], shape: str) -> Mention:
+    """One period, a span, or the later of two periods or spans that are compared."""
+    periods, joins = [run[0].when], []
     for previous, atom in pairwise(run):
         if periods[-1].clashes(atom.when):
             periods.append(atom.when)
-            joins = shape[previous.last : atom.first]
+            joins.append(shape[previous.last : atom.first])
         else:
             periods[-1] |= atom.when
     if len(periods) == 1:
         since = next((atom.since for atom in run if atom.since), NEVER)
-        return periods[0], since, bool(since)
-    is_span = bool(re.search("[-~t]", joins)) and "v" not in joins
-    first, last = _share_parts(periods[0], periods[-1], is_span)
-    if first.year:
-        is_first = first.order > last.order
-    else:
-        is_first = not is_span and bool(re.search("[/vf]", joins))
-    return (first, last, False) if is_first else (last, first, is_span)
+        return Mention(periods[0], since, bool(since))
+    if len(periods) > 2 and _is_range(joins[0]):
+        # `Jan-Mar 2021/2020` and `Jan-Mar 21 / Jan-Mar 20` are about the later span.
+        start, end = periods[0].within_year, periods[1].within_year
+        year = max(periods, key=lambda when: when.year).year_alone
+        return _pair(start, end | year, joins[0])
+    return _pair(periods[0], periods[-1], joins[-1])
 
 
-def _share_parts(first: When, last: When, is_span: bool) -> tuple[When, When]:
+def _is_range(join: str) -> bool:
+    return bool(re.search("[-~t]", join)) and "v" not in join
+
+
+def _pair(first: When, last: When, join: str) -> Mention:
     """`Nov-Jan 2021` prints one year for two periods, and `March 2020 and 2021` one month."""
+    is_span = _is_range(join)
     if not last.within_year:
         last |= first.within_year
     turns = is_span and first.last_month > last.last_month
-    if not (first.is_calendar and last.is_calendar):
-        return (
-            (first, last)
-            if first.year and last.year
-            else (first.within_year, last | first.year_alone)
-        )
-    if last.year and not first.year:
-        return replace(first, year=last.year - turns), last
-    if first.year and not last.year:
-        return first, replace(last, year=first.year + turns)
-    return first, last
+    if not (first.year and last.year) and not (first.is_calendar and last.is_calendar):
+        first, last = first.within_year, last | first.year_alone
+    elif last.year and not first.year:
+        first = replace(first, year=last.year - turns)
+    elif first.year and not last.year:
+        last = replace(last, year=first.year + turns)
+    if first.year:
+        is_first = first.order > last.order
+    else:
+        is_first = not is_span and bool(re.search("[/vf]", join))
+    return Mention(first, last) if is_first else Mention(last, first, is_span)

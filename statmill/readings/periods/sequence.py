@@ -1,5 +1,6 @@
 """What follows from the order of an axis: years printed once, quarters, forecast rounds."""
 
+from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -57,6 +58,28 @@ def carry_years(timings: Sequence[Timing], names: Sequence[object], latest: When
             if start.year and start.is_calendar:
                 start = When(start.year + since_anchor)
             result[index] = replace(timings[index], when=timings[index].when | start)
+    return result
+
+
+def date_companions(timings: Sequence[Timing], names: Sequence[object]) -> list[Timing]:
+    """A label that recurs between periods goes with those before it.
+
+    So `%` in `2020, %, 2021, %` is of each year, and `Total` after twelve months is their year's.
+    """
+    recurring = Counter(
+        name for name, timing in zip(names, timings, strict=True) if not timing.when
+    )
+    result: list[Timing] = []
+    run: list[When] = []
+    for index, (name, timing) in enumerate(zip(names, timings, strict=True)):
+        if timing.when:
+            run = [*run[-1:], timing.when] if index and timings[index - 1].when else [timing.when]
+        elif run and recurring[name] > 1:
+            is_summary = len(set(run)) > 1 and run[-1].year and not timing.is_change
+            timing |= Timing(
+                run[-1].year_alone if is_summary else run[-1], names_year=bool(is_summary)
+            )
+        result.append(timing)
     return result
 
 

@@ -68,6 +68,8 @@ def name_measure(timing: Timing) -> str:
         # A part of a fiscal year whose start is not known has no period of its own.
         parts = zip(("half", "quarter", "month", "week", "day"), when.parts[1:], strict=True)
         names += [f"{name} {number}" for name, number in parts if number]
+    elif when.is_week_of_month:
+        names.append(f"week {when.week}")
     return ", ".join(filter(None, names))
 
 

@@ -6,6 +6,7 @@ from enum import IntEnum
 from msgspec import Struct
 
 MONTHS_IN = {"A": 12, "S": 6, "Q": 3, "M": 1}
+WEEKS_IN_MONTH = 5
 
 
 class YearKind(IntEnum):
@@ -52,9 +53,14 @@ class When(Struct, frozen=True, gc=False, cache_hash=True):
     @property
     def frequency(self) -> str:
         """The SDMX code of its finest part. A numbered week stays a week beside its days."""
-        if self.week or self.day:
+        if (self.week and not self.is_week_of_month) or self.day:
             return "W" if self.week else "D"
         return "M" if self.month else "Q" if self.quarter else "S" if self.half else "A"
+
+    @property
+    def is_week_of_month(self) -> bool:
+        """`March, week 2` is not the year's second week, and has no published form."""
+        return 0 < self.week <= WEEKS_IN_MONTH and self.month > 2 and not self.day
 
     @property
     def is_calendar(self) -> bool:
