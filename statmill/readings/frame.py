@@ -64,7 +64,7 @@ def table_to_frame(table: Table, lexicon: Lexicon) -> Frame:
     first = min(numeric, default=table.stub_cols)
     stub = sorted(col for col in paths if col < first or col in labelling - numeric)
     headings = {col: paths[col][-1].text if paths[col] else "" for col in stub}
-    rows = _body_to_rows(body, table.row_parents, headings, numeric, lexicon)
+    rows = _body_to_rows(body, table, headings, numeric, lexicon)
     used = {cell.col for row in rows for cell, _ in row.entries}
     corner = tuple(dict.fromkeys(level for col in stub for level in paths[col]))
     return Frame(rows, {col: paths.get(col, ()) for col in sorted(used)}, corner)
@@ -149,20 +149,20 @@ def _cell_to_level(cell: Cell, heading: str, lexicon: Lexicon) -> Level:
 
 def _body_to_rows(
     body: Mapping[int, list[Entry]],
-    parents: Sequence[int | None],
+    table: Table,
     headings: Mapping[int, str],
     numeric: set[int],
     lexicon: Lexicon,
 ) -> list[Row]:
     rows: list[Row] = []
     # What each row hands down to those that stand under it.
-    handed: dict[int | None, Path] = {}
+    handed: dict[int, Path] = {}
     stub: Path = ()
     units: Mapping[int, Unit] = {}
     for index, entries in body.items():
         labels = [cell for cell, _ in entries if cell.col in headings and cell.text]
         others = [entry for entry in entries if entry[0].col not in headings]
-        above = handed.get(parents[index] if index < len(parents) else None, ())
+        above = _path_above(index, table, handed)
         stub = _next_stub(stub, labels, headings, lexicon)
         if _is_data(others, numeric):
             levels = (*above, *(level for level in stub[:-1] if level not in above), *stub[-1:])
@@ -179,6 +179,14 @@ def _body_to_rows(
         own = stub[-len(labels) :] if labels else _banner(texts, lexicon)
         handed[index] = (*above, *own)
     return rows
+
+
+def _path_above(index: int, table: Table, handed: Mapping[int, Path]) -> Path:
+    parent = table.row_parents[index] if index < len(table.row_parents) else None
+    if parent is not None:
+        return handed.get(parent, ())
+    carried = table.carried_labels[index] if index < len(table.carried_labels) else ()
+    return tuple(map(Level, carried))
 
 
 def _banner(cells: Sequence[Cell], lexicon: Lexicon) -> Path:

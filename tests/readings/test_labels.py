@@ -121,3 +121,9 @@ def test_the_publication_s_name_at_the_end_of_every_title_leaves_the_series_titl
 def test_continued_is_no_part_of_a_series_label():
     readings = read(under("Exports—Continued", "Imports (cont.)", "Room(s)"))
     assert [reading.series_column for reading in readings] == ["Exports", "Imports", "Room(s)"]
+
+
+def test_the_labels_that_an_earlier_page_leaves_open_come_first():
+    grid = table(" | Ships\nNovember | 1", carried_labels=((), ("North", "2020")))
+    [reading] = read(grid)
+    assert (reading.row_label, reading.period.text) == ("North > 2020 > November", "2020-11")

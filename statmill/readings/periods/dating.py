@@ -115,7 +115,11 @@ class TableDates:
     def _complete(self, own: Timing) -> tuple[Timing, str]:
         """With a note where the period is not the table's own word."""
         stated, latest = self._stated, self._latest
-        has_few_weeks = own.when.week and all(part.week <= WEEKS_IN_MONTH for part in self._parts)
+        has_few_weeks = (
+            own.when.week
+            and self._title.when.month
+            and all(part.week <= WEEKS_IN_MONTH for part in self._parts)
+        )
         if not own.when.month and (own.when.day or has_few_weeks):
             own |= Timing(When(month=stated.when.month))
         if own.when.year:
