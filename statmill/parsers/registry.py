@@ -7,7 +7,7 @@ from itertools import chain
 
 from statmill.model.errors import Cause, DocumentError, UsageError
 from statmill.parsers.image import ImageParser
-from statmill.parsers.office.backends import SheetParser, WordParser
+from statmill.parsers.office.backends import OfficeParser
 from statmill.parsers.pdf import PdfParser
 from statmill.parsers.protocol import Parser
 
@@ -16,8 +16,7 @@ ENTRY_POINT_GROUP = "statmill.parsers"
 BUILT_IN: tuple[Parser, ...] = (
     PdfParser(),
     ImageParser(),
-    WordParser(),
-    SheetParser(),
+    OfficeParser(),
 )
 
 

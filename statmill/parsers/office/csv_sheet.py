@@ -1,9 +1,9 @@
 """A CSV as a workbook of one sheet."""
 
-from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
 from pathlib import Path
+from statistics import mode
 
 from statmill.parsers.office.delimited import read_rows
 from statmill.parsers.office.sheet import Sheet, Style
@@ -25,6 +25,6 @@ def read_csv(path: Path) -> list[Sheet]:
 
 
 def _usual_width(rows: Sequence[Sequence[str]]) -> int:
-    """The number of fields in the header, or in most rows if that is more."""
-    [(commonest, _)] = Counter(map(len, rows)).most_common(1)
-    return max(commonest, len(rows[0]))
+    """The number of fields in most rows, or in the header above them if that is more."""
+    widths = [len(row) for row in rows]
+    return max(widths[: widths.index(mode(widths)) + 1])

@@ -9,6 +9,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
+from statistics import mode
 
 from statmill.model.errors import UsageError
 from statmill.parsers.office.decoding import bytes_to_text
@@ -37,6 +38,7 @@ def read_rows(path: Path) -> list[list[str]]:
     declared = _DECLARED_SEPARATOR.fullmatch(lines[0]) if lines else None
     separator = declared[1] if declared else max(SEPARATORS, key=lambda s: _fit(lines, s))
     rows = list(_split(lines[1:] if declared else lines, separator))
+    rows = _with_sentences_whole(rows) if separator == "," else rows
     return _with_corner([[_field_text(field) for field in row] for row in rows])
 
 
@@ -127,6 +129,26 @@ def _field_text(field: str) -> str:
     if _CODE_FENCE.fullmatch(field):
         return ""
     return wrapped[1] if (wrapped := _KEPT_AS_TEXT.fullmatch(field)) else field
+
+
+def _with_sentences_whole(rows: list[list[str]]) -> list[list[str]]:
+    """In a row of the wrong length, a comma before a space and a word was typed as text."""
+    width = mode([len(row) for row in rows if len(row) > 1] or [1])
+
+    def runs_on(field: str) -> bool:
+        return field[:1] == " " and field[1:2].isalnum()
+
+    if any(runs_on(field) for row in rows[:SAMPLE_ROWS] if len(row) == width for field in row[1:]):
+        return rows
+
+    def joined(row: list[str]) -> list[str]:
+        fields = row[:1]
+        for field in row[1:]:
+            fields += [f"{fields.pop()},{field}" if runs_on(field) else field]
+        return fields
+
+    has_words = re.compile(r" [^\W\d]").match
+    return [joined(row) if len(row) != width and any(map(has_words, row)) else row for row in rows]
 
 
 def _with_corner(rows: list[list[str]]) -> list[list[str]]:

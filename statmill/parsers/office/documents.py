@@ -1,9 +1,12 @@
-"""A whole file to blocks: the reader for its format, then the division into regions."""
+"""A whole file to pages: the reader for its format, then the division into regions."""
 
 from pathlib import Path
 
-from statmill.model.layout import Block, Table
+from msgspec.structs import replace
+
+from statmill.model.layout import Table
 from statmill.model.options import TextOptions
+from statmill.model.page import Page, Route
 from statmill.parsers.office import mime as types
 from statmill.parsers.office.csv_sheet import read_csv
 from statmill.parsers.office.docx import read_docx
@@ -20,23 +23,26 @@ from statmill.tables.sheets.lines import Line
 from statmill.tables.sheets.workbook import with_sheet_names
 
 
-def read_flow_blocks(path: Path, mime: str, options: TextOptions) -> tuple[Block, ...]:
+def read_word_pages(path: Path, mime: str, options: TextOptions) -> list[Page]:
+    """Word files and web pages keep no pages, so all of one is page 1."""
     items: list[Line | Table] = []
     for part in read_flow(path, mime, options):
         items += [part] if isinstance(part, Line) else cells_to_items(part)
-    return items_to_blocks(items, page=1)
+    return [Page(1, 0, 0, route=Route.NATIVE, blocks=items_to_blocks(items, page=1))]
 
 
-def read_sheet_blocks(path: Path, mime: str, options: TextOptions) -> list[tuple[Block, ...]]:
-    """Each sheet's blocks. A hidden sheet holds workings, and has none."""
+def read_sheet_pages(path: Path, mime: str, options: TextOptions) -> list[Page]:
     sheets = read_sheets(path, mime, options)
-    blocks = [
-        ()
-        if sheet.hidden
-        else items_to_blocks(cells_to_items(sheet.cells()) + sheet.drawings, page)
-        for page, sheet in enumerate(sheets, 1)
-    ]
-    return with_sheet_names(blocks, [sheet.name for sheet in sheets])
+    pages = [_sheet_to_page(sheet, number) for number, sheet in enumerate(sheets, 1)]
+    named = with_sheet_names([page.blocks or () for page in pages], [one.name for one in sheets])
+    return [replace(page, blocks=blocks) for page, blocks in zip(pages, named, strict=True)]
+
+
+def _sheet_to_page(sheet: Sheet, number: int) -> Page:
+    if sheet.hidden:
+        return Page(number, 0, 0, route=Route.NONE, reason="the sheet is hidden", blocks=())
+    blocks = items_to_blocks(cells_to_items(sheet.cells()) + sheet.drawings, number)
+    return Page(number, 0, 0, route=Route.NATIVE, problem=sheet.problem, blocks=blocks)
 
 
 def read_flow(path: Path, mime: str, options: TextOptions) -> Flow:

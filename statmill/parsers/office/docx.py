@@ -7,7 +7,7 @@ a content control, which shifts the figures after them into the wrong column.
 import re
 import zipfile
 from collections.abc import Iterator
-from itertools import accumulate
+from itertools import accumulate, groupby
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from statmill.model.layout import BlockKind, Cell
 from statmill.model.options import TextOptions
 from statmill.parsers.office.docx_text import Formatting, children, paragraph_runs, setting
-from statmill.parsers.office.flow import Flow, grid_ref, runs_to_cell, runs_to_lines
+from statmill.parsers.office.flow import Flow, grid_ref, next_number, runs_to_cell, runs_to_lines
 from statmill.parsers.office.package import (
     Element,
     attribute,
@@ -26,6 +26,7 @@ from statmill.parsers.office.package import (
 )
 from statmill.parsers.office.refusals import damaged
 from statmill.parsers.office.runs import Run
+from statmill.parsers.office.tabbed import tabbed_lines_to_flow
 from statmill.tables.sheets.lines import Line
 
 SLIVER_SHARE = 0.4
@@ -63,27 +64,36 @@ def _related(package: zipfile.ZipFile, main: str, kind: str) -> list[Element]:
 
 
 def _read_blocks(parent: Element, formatting: Formatting, flow: Flow) -> None:
-    for block in children(parent, "p", "tbl"):
-        if local_name(block) == "p":
-            _read_paragraph(block, formatting, flow)
-        elif block.find(".//{*}tc//{*}tbl") is not None and not _has_figures(block, formatting):
-            for row in children(block, "tr"):
-                for frame in children(row, "tc"):
-                    _read_blocks(frame, formatting, flow)
-        else:
-            number = 1 + sum(isinstance(item, list) for item in flow)
-            flow.append(_table_to_cells(block, number, formatting))
-            for inner in block.iterfind("{*}tr/{*}tc/{*}tbl"):
-                flow.append(_table_to_cells(inner, number := number + 1, formatting))
+    for is_tabbed, blocks in groupby(children(parent, "p", "tbl"), key=_is_tabbed):
+        if is_tabbed:
+            lines = [list(paragraph_runs(paragraph, formatting)) for paragraph in blocks]
+            flow += tabbed_lines_to_flow(lines, next_number(flow))
+            continue
+        for block in blocks:
+            read = _read_paragraph if local_name(block) == "p" else _read_table
+            read(block, formatting, flow)
 
 
-def _has_figures(table: Element, formatting: Formatting) -> bool:
+def _is_tabbed(block: Element) -> bool:
+    is_paragraph = local_name(block) == "p" and block.find(".//{*}drawing") is None
+    return is_paragraph and len(block.findall(".//{*}r/{*}tab")) > 1
+
+
+def _read_table(table: Element, formatting: Formatting, flow: Flow) -> None:
+    cells = [cell for row in children(table, "tr") for cell in children(row, "tc")]
+    inner = [nested for cell in cells for nested in children(cell, "tbl")]
+    if inner and not _has_figures(cells, formatting):
+        for cell in cells:
+            _read_blocks(cell, formatting, flow)
+        return
+    flow.append(_table_to_cells(table, next_number(flow), formatting))
+    for nested in inner:
+        _read_table(nested, formatting, flow)
+
+
+def _has_figures(cells: list[Element], formatting: Formatting) -> bool:
     """A table without figures of its own is only a frame for the tables within it."""
-    texts = (
-        "".join(run.text for run in _all_runs(cell, formatting))
-        for row in children(table, "tr")
-        for cell in children(row, "tc")
-    )
+    texts = ("".join(run.text for run in _all_runs(cell, formatting)) for cell in cells)
     return any(re.fullmatch(r"\W*\d[\d\W]*", text) for text in texts)
 
 

@@ -16,7 +16,7 @@ _WRAPPERS = {
     *("sdt", "sdtContent", "customXml", "smartTag", "ins", "moveTo"),
     *("hyperlink", "fldSimple", "bdo", "dir"),
 }
-_CHARACTERS = {"tab": "    ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+_CHARACTERS = {"tab": "\t", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _SYMBOL_FONT = {0x2D: "−", 0xA3: "≤", 0xB1: "±", 0xB3: "≥", 0xB4: "×", 0xBC: "…", 0xBE: "—"}
 """Where the Symbol font's codes differ from ASCII's among the signs that tables use."""
 _OFF = (None, "0", "false", "off")

@@ -19,6 +19,11 @@ def runs_to_cell(row: int, col: int, runs: Iterable[Run]) -> Cell | None:
     return Cell(row, col, text, marks=marks, bold=bold, indent=indent) if text or marks else None
 
 
+def next_number(flow: Flow) -> int:
+    """The number of the table that is added next."""
+    return 1 + sum(isinstance(item, list) for item in flow)
+
+
 def grid_ref(table: int, row: int, place: int) -> str:
     """Where a cell is as a person counts: tables from the top, cells from the left of the row."""
     return f"table {table}, row {row + 1}, cell {place + 1}"

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from statmill.model.layout import BlockKind, Cell
 from statmill.parsers.office.decoding import bytes_to_text
-from statmill.parsers.office.flow import Flow, grid_ref, runs_to_cell, runs_to_lines
+from statmill.parsers.office.flow import Flow, grid_ref, next_number, runs_to_cell, runs_to_lines
 from statmill.parsers.office.package import Element
 from statmill.parsers.office.refusals import damaged
 from statmill.parsers.office.runs import SPACE_WIDTH, Run
@@ -63,7 +63,7 @@ def _read_blocks(element: Element, flow: Flow, pending: list[Run], kind: BlockKi
         close_paragraph(kind)
         for caption in element.iterfind("caption"):
             flow += runs_to_lines(_runs(caption), BlockKind.CAPTION)
-        flow.append(_table_to_cells(element, 1 + sum(isinstance(item, list) for item in flow)))
+        flow.append(_table_to_cells(element, next_number(flow)))
     elif element.tag in _BLOCKS or next(element.iterdescendants(*_BLOCKS), None) is not None:
         close_paragraph(kind)
         inner = _KINDS.get(str(element.tag), kind)

@@ -10,6 +10,7 @@ from statmill.lexicon import load_lexicon
 
 SPACE_WIDTH = 0.35
 """In multiples of the type size. Typists indent a label with spaces."""
+TAB_SPACES = 4
 NOTE_WORDS = 3
 """With more words than this after an opening mark, the text is the note itself."""
 
@@ -37,7 +38,8 @@ def text_to_wording(text: str) -> Wording:
         return Wording(text)
     text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
     lines = [line for line in text.splitlines() if line.strip()]
-    spaces = len(lines[0]) - len(lines[0].lstrip()) if lines else 0
+    first = lines[0].expandtabs(TAB_SPACES) if lines else ""
+    spaces = len(first) - len(first.lstrip())
     return Wording("\n".join(" ".join(line.split()) for line in lines), (), spaces * SPACE_WIDTH)
 
 

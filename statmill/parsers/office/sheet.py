@@ -57,6 +57,8 @@ class Sheet:
     hidden_rows: set[int] = field(default_factory=set)
     """Without those that a filter or a folded outline hides, which are plain data."""
     hidden_cols: set[int] = field(default_factory=set)
+    problem: str = ""
+    """Why some of it could not be read."""
     drawings: list[Line] = field(default_factory=list)
     """Pictures, charts and text boxes."""
     _cells: dict[tuple[int, int], Cell] = field(default_factory=dict)

@@ -16,6 +16,7 @@ from typing import Any
 import openpyxl
 from openpyxl.cell.read_only import ReadOnlyCell
 from openpyxl.cell.rich_text import CellRichText, TextBlock
+from openpyxl.chartsheet import Chartsheet
 from openpyxl.styles.colors import COLOR_INDEX
 from openpyxl.utils.datetime import to_excel
 from openpyxl.utils.escape import unescape
@@ -30,7 +31,8 @@ from statmill.parsers.office.runs import Run
 from statmill.parsers.office.sheet import WHITE, Merge, Sheet, Style, Value
 from statmill.tables.sheets.lines import Line
 
-UNWORKED_DOUBT = "its formula was saved without a result; install LibreOffice to work it out"
+UNWORKED_DOUBT = "its formula was saved without a result"
+UNWORKED_PROBLEM = "formulas were saved without results; install LibreOffice to work them out"
 
 _TRUE = ("1", "true")
 
@@ -44,8 +46,8 @@ class _RowParser(WorkSheetParser):
 
 def read_xlsx(path: Path, options: TextOptions) -> list[Sheet]:
     """LibreOffice, where it is installed, saves again what openpyxl cannot read whole."""
-    sheets, unworked = _read_sheets(path, options)
-    if (unworked or not sheets) and find_program():
+    sheets = _read_sheets(path, options)
+    if (not sheets or any(sheet.problem for sheet in sheets)) and find_program():
         return read_through_libreoffice(path, options)
     if not sheets:
         raise damaged()
@@ -54,14 +56,14 @@ def read_xlsx(path: Path, options: TextOptions) -> list[Sheet]:
 
 def read_through_libreoffice(path: Path, options: TextOptions) -> list[Sheet]:
     with converted(path, "xlsx") as copy:
-        sheets, _ = _read_sheets(copy, options)
+        sheets = _read_sheets(copy, options)
     if not sheets:
         raise damaged()
     return sheets
 
 
-def _read_sheets(path: Path, options: TextOptions) -> tuple[list[Sheet], bool]:
-    """The sheets, or none if openpyxl refuses them, and whether a formula lacks its result."""
+def _read_sheets(path: Path, options: TextOptions) -> list[Sheet]:
+    """None if openpyxl refuses the workbook, as it does the strict format and unusual styles."""
     # A stream, because openpyxl judges a path by its extension.
     with open_package(path, options) as package, path.open("rb") as stream:
         try:
@@ -69,15 +71,14 @@ def _read_sheets(path: Path, options: TextOptions) -> tuple[list[Sheet], bool]:
                 book = openpyxl.load_workbook(
                     stream, read_only=True, data_only=True, rich_text=True, keep_links=False
                 )
-                read = [_read_sheet(book[name], package) for name in book.sheetnames]
+                return [_read_sheet(book[name], package) for name in book.sheetnames]
         except (TypeError, ValueError, IndexError, AttributeError, KeyError, OSError):
-            return [], False
-    return [sheet for sheet, _ in read], any(unworked for _, unworked in read)
+            return []
 
 
-def _read_sheet(source: Any, package: zipfile.ZipFile) -> tuple[Sheet, bool]:
-    if not hasattr(source, "_worksheet_path"):
-        return Sheet(source.title, drawings=[Line(source.title, kind=BlockKind.FIGURE)]), False
+def _read_sheet(source: Any, package: zipfile.ZipFile) -> Sheet:
+    if isinstance(source, Chartsheet):
+        return Sheet(source.title, drawings=[Line(source.title, kind=BlockKind.FIGURE)])
     book = source.parent
     sheet = Sheet(source.title, hidden=source.sheet_state != "visible", epoch=book.epoch)
     style_of = cache(partial(_style, source))
@@ -92,17 +93,16 @@ def _read_sheet(source: Any, package: zipfile.ZipFile) -> tuple[Sheet, bool]:
                 worked |= cell["is_formula"]
                 sheet.put(*place, _value(value, book.epoch), style_of(cell["style_id"] or 0))
     # Libraries that write workbooks leave a formula's result out, or put 0 in all of them.
-    zeros_are_fillers = not worked and _asks_to_be_worked_out(package)
-    unworked = False
+    zeros_are_fillers = bool(resultless) and not worked and _asks_to_be_worked_out(package)
     for place, zero, style in resultless:
         if zero is None or zeros_are_fillers:
             sheet.put(*place, "#N/A", style, UNWORKED_DOUBT)
-            unworked = True
+            sheet.problem = UNWORKED_PROBLEM
         else:
             sheet.put(*place, 0, style)
     _copy_layout(parser, sheet)
     sheet.drawings += _drawings(package, source._worksheet_path)
-    return sheet, unworked
+    return sheet
 
 
 def _asks_to_be_worked_out(package: zipfile.ZipFile) -> bool:

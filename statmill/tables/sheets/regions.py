@@ -25,6 +25,8 @@ from statmill.tables.wording import opens_caption
 
 LOOK_AHEAD = 8
 """How many rows of figures show which columns a header has to stand over."""
+STEP_SHARE = 0.7
+"""Of a numbered header's steps, this share is 1. Quarters such as 20214 jump at a new year."""
 LIST_ROWS = 3
 """Fewer names with one number each, under no header, are details such as a row count."""
 
@@ -104,7 +106,8 @@ def _holds_data(row: Row, ahead: Sequence[Row], follows_data: bool) -> bool:
 def _counts_up(row: Row, gap: Sequence[Row], regions: Sequence[Region]) -> bool:
     """Whether a row of figures is a header of ages or deciles: they count up, and it has none."""
     numbers = [int(cell.text) for cell in row.cells if cell.text.isdecimal()]
-    if len(numbers) < AXIS_LENGTH or any(b != a + 1 for a, b in pairwise(numbers)):
+    steps = sum(second == first + 1 for first, second in pairwise(numbers))
+    if len(numbers) < AXIS_LENGTH or steps < STEP_SHARE * (len(numbers) - 1):
         return False
     if regions and not any(opens_caption(one.cells[0].text) for one in gap):
         return any(row.texts == known.texts for known in regions[-1].header)

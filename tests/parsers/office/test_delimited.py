@@ -85,6 +85,11 @@ def test_a_stray_quote_swallows_no_later_row(saved):
     assert rows == [["Pipe", "Price"], ['"Long', "1"], ["Short", "2"]]
 
 
+def test_unquoted_commas_in_a_title_or_a_name_part_nothing(saved):
+    rows = read_rows(saved("Births, by land, 2020\nLand,Births\nKorea, Rep.,1\nPeru,2\nMali,3\n"))
+    assert (rows[0], rows[2]) == (["Births, by land, 2020"], ["Korea, Rep.", "1"])
+
+
 def test_a_header_without_a_field_above_the_row_names_is_moved_right(saved):
     rows = read_rows(saved("2020,2021\nNorth,1,2\nSouth,3,4\n"))
     assert rows[0] == ["", "2020", "2021"]

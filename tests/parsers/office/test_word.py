@@ -123,6 +123,14 @@ def test_a_table_within_a_frame_is_found(read):
     assert (found.title, drawn(found)[1]) == ("Table 1. Jobs", "North|12|34")
 
 
+def test_a_table_typed_with_tabs_is_read_and_a_short_row_is_in_doubt(read):
+    lines = ["\t\tMen\tWomen", "North\t\t12\t34", "South-West\t56\t78", "Isles\t\t\t9"]
+    tab = "<w:r><w:tab/></w:r>"
+    found = read("".join(f"<w:p>{tab.join(map(run, line.split(chr(9))))}</w:p>" for line in lines))
+    assert drawn(found)[:3] == ["|Men|Women", "North|12|34", "South-West|56|78"]
+    assert [cell.text for cell in found.cells if cell.doubt] == ["Isles", "9"]
+
+
 def write_report(path):
     document = docx.Document()
     document.add_heading("Labour market", 1)

@@ -147,8 +147,9 @@ def test_a_formula_saved_without_its_result_is_worked_out(tmp_path):
 
 def test_without_libreoffice_such_a_formula_is_in_doubt_and_not_zero(tmp_path, monkeypatch):
     monkeypatch.setattr(xlsx, "find_program", lambda: None)
-    [table] = tables_in(write_rows(tmp_path / "a.xlsx", [*ROWS, ["All", "=B2+B3", 6]]))
-    total = table.cells[-2]
+    [page] = pages_of(write_rows(tmp_path / "a.xlsx", [*ROWS, ["All", "=B2+B3", 6]]))
+    total = page.blocks[0].table.cells[-2]
+    assert "install LibreOffice" in page.problem
     assert total.stored is None
     assert "formula" in total.doubt
 
