@@ -68,7 +68,7 @@ def check_arithmetic(
         },
         open_breaks=[
             *(OpenBreak(b.description, b.cells[0], cells) for b, cells in open_breaks),
-            *(_summarize(relation, proven) for relation in relations if _is_loose_total(relation)),
+            *(_summarize(relation, proven) for relation in _loose_totals(relations)),
         ],
         redatings=list(find_stale_headers(relations, readings)),
     )
@@ -86,8 +86,12 @@ def find_relations(axes: Sequence[Axis]) -> list[Relation]:
     return relations
 
 
-def _is_loose_total(relation: Relation) -> bool:
-    return relation.loose and relation.axis.lines[relation.line].is_total
+def _loose_totals(relations: Sequence[Relation]) -> list[Relation]:
+    """For each line that is labelled a total and is no firm sum, the sum that comes closest."""
+    closest: dict[tuple[str, int], Relation] = {}
+    for relation in sorted(relations, key=lambda r: (r.loose, -r.holds.sum())):
+        closest.setdefault((relation.axis.name, relation.line), relation)
+    return [r for r in closest.values() if r.loose and r.axis.lines[r.line].is_total]
 
 
 def _summarize(relation: Relation, proven: Mask) -> OpenBreak:

@@ -44,10 +44,12 @@ def _shifted_periods(vintages: Vintages, revisions: list[Revision]) -> Iterator[
     by_editions: dict[tuple[Edition, Edition], list[Point]] = defaultdict(list)
     for before, after in revisions:
         by_editions[before.edition, after.edition].append(after)
-    for (older, newer), changed in by_editions.items():
-        if len(changed) < LIMITS.shifted_periods:
-            continue
-        old, new = (_printed_by(edition, vintages) for edition in (older, newer))
+    moved = [
+        pair for pair, changed in by_editions.items() if len(changed) >= LIMITS.shifted_periods
+    ]
+    printed = _by_edition(vintages) if moved else {}
+    for older, newer in moved:
+        old, new = printed[older], printed[newer]
         periods = sorted(old.keys() | new.keys())
         for neighbour in (dict(pairwise(periods)), dict(pairwise(reversed(periods)))):
             pairs = [(p, old[q]) for t, p in new.items() if (q := neighbour.get(t, "")) in old]
@@ -144,8 +146,12 @@ def _power_of_ten(ratio: float, fit: float) -> int:
     return power if abs(math.log(ratio / 10.0**power)) <= math.log1p(fit) else 0
 
 
-def _printed_by(edition: Edition, vintages: Vintages) -> dict[str, Point]:
-    return {t: p for t, points in vintages.items() for p in points if p.edition == edition}
+def _by_edition(vintages: Vintages) -> dict[Edition, dict[str, Point]]:
+    printed: dict[Edition, dict[str, Point]] = defaultdict(dict)
+    for period, points in vintages.items():
+        for point in points:
+            printed[point.edition][period] = point
+    return printed
 
 
 def _is_trusted(point: Point) -> bool:

@@ -21,7 +21,8 @@ Found = dict[frozenset[int], Relation]
 def find_totals(axis: Axis) -> list[Relation]:
     found: Found = {}
     for lines in _line_groups(axis):
-        if len(lines) >= 3 and frozenset(lines) not in found:
+        # Some of the lines of a sum only seem to add up, where the others are zero.
+        if len(lines) >= 3 and not any(key.issuperset(lines) for key in found):
             _add_balances(axis, _add_runs(axis, lines, found), found)
     return list(found.values())
 

@@ -349,3 +349,16 @@ def test_a_total_that_omits_a_part_goes_to_review_once_and_flags_nothing():
         "row “Total” is “North” + “South” + “West”, but in “Oats” that gives 4,382, not 4,419, "
         "and it fails in 1 more",
     )
+
+
+def test_some_parts_of_a_total_are_not_taken_for_all_where_the_rest_are_often_zero():
+    (record,) = verify(
+        table("""
+              | Sold  | Lent  | Pawn > Old | Pawn > New | Total
+        North | 4,172 | 1,938 | 0          | 0          | 6,110
+        South | 2,846 | 3,057 | 0          | 0          | 5,903
+        East  | 7,114 | 2,290 | 0          | 0          | 9,404
+        West  | 5,309 | 864   | 217        | 46         | 6,436
+        """)
+    )
+    assert record.broken_relations == ()
