@@ -38,6 +38,10 @@ class Archive:
         return self.folder / "lexicon.toml"
 
     @property
+    def log_file(self) -> Path:
+        return self.folder / "statmill.log"
+
+    @property
     def inbox(self) -> Path:
         return self.folder / "inbox"
 

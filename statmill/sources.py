@@ -126,7 +126,7 @@ def _local_files(source: Path) -> Iterator[SourceFile]:
             # An archive's own files are no documents, and its restricted ones must stay apart.
             own = {"store", "published", "dagster", "models", "onprem"}
             folders[:] = [name for name in folders if name not in own]
-            names = [n for n in names if not n.startswith((SETTINGS_FILE, "ledger.", "lexicon."))]
+            names = [n for n in names if not n.startswith(("statmill.", "ledger.", "lexicon."))]
         paths = (folder / name for name in names if not LITTER.search(name))
         yield from (_local_file(path) for path in paths if path.is_file() or not path.exists())
     if unlisted:

@@ -23,7 +23,9 @@ QUIET_FLAGS = [
 def browser_page(width=1440, height=900):
     """Nothing but loopback resolves in it."""
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET_FLAGS)
+        browser = playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), args=QUIET_FLAGS
+        )
         page = browser.new_page(viewport={"width": width, "height": height})
         page.set_default_timeout(120_000)
         yield page
@@ -34,7 +36,16 @@ def browser_page(width=1440, height=900):
 def ui_running(archive):
     """Yields the addresses of Dagster's UI and of the review pages."""
     port = _free_pair_of_ports()
-    command = [sys.executable, "-m", "statmill", "ui", "--archive", archive.folder, "--port", str(port)]
+    command = [
+        sys.executable,
+        "-m",
+        "statmill",
+        "ui",
+        "--archive",
+        archive.folder,
+        "--port",
+        str(port),
+    ]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:
             assert any("Dagster's UI" in line for line in process.stdout), "it did not start"

@@ -18,8 +18,9 @@ def discreetly(site: Site, events: Iterator[Event]) -> Iterator[Event]:
         return
     except Exception as error:
         site.last_error = error
+        site.log("run failed", exc_info=error)
         if site.archive.restricted:
-            description = f"{type(error).__name__}. See: statmill status --restricted"
+            description = f"{type(error).__name__}. See statmill.log on the premises."
         elif isinstance(error, StatmillError):
             description = str(error)
         else:

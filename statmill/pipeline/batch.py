@@ -45,7 +45,7 @@ class BatchRun:
             ]
             if due and stage is not Stage.SOURCE:
                 for result in self._read(due) if stage is Stage.TEXT else self._work(stage, due):
-                    self.site.ledger.save(result)
+                    self._record(result)
                 standings = load_standings(self.site, self.document_ids)
             if stage is Stage.VERIFY:
                 judge(self.site, standings)
@@ -55,6 +55,16 @@ class BatchRun:
                 break
         batch.finished_at = now()
         self.site.ledger.save(batch)
+
+    def _record(self, result: StageResult) -> None:
+        self.site.ledger.save(result)
+        self.site.log(
+            f"{result.stage} {result.outcome}",
+            document=result.document_id,
+            batch=self.batch_id,
+            seconds=round(result.seconds, 3),
+            problem=result.problem or result.facts.unread_because or None,
+        )
 
     def _read(self, due: list[tuple[Standing, Step]]) -> Iterator[StageResult]:
         steps = {step.key: step for _, step in due}

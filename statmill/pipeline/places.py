@@ -7,6 +7,10 @@ def original(sha256: str) -> str:
     return f"originals/{sha256[:2]}/{sha256}"
 
 
+def searchable(document_id: str) -> str:
+    return f"searchable/{document_id}.pdf"
+
+
 def objects(stage: Stage, key: str, part: str = "") -> str:
     """A stage's model objects."""
     return f"{stage}/{key}/{part or stage}.msgpack.z"

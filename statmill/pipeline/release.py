@@ -130,6 +130,7 @@ def _commit(inputs: ReleaseInputs, release: Release, draft: Draft) -> None:
         site.store.put_file(f"published/{site.archive.warehouse.name}", site.archive.warehouse)
     release.in_place = True
     site.ledger.save(release)
+    site.log("released", release=release.release, cause=release.cause)
 
 
 def _fresh_documents(inputs: ReleaseInputs) -> list[str]:

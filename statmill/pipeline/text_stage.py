@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import groupby
 
 import msgspec
@@ -13,7 +14,7 @@ from statmill.model.keys import digest
 from statmill.model.page import Route
 from statmill.parsers import ladder
 from statmill.pipeline import places, schemas
-from statmill.pipeline.work.text import ReadRange, TextJob, count_pages, read_range
+from statmill.pipeline.work.text import ReadRange, TextJob, count_pages, read_range, save_searchable
 from statmill.resources.ledger.rows import Document
 from statmill.resources.site import Site
 
@@ -70,7 +71,20 @@ def read_texts(
                 parts.append((job, part))
             done += 1
             site.on_progress(Stage.TEXT, done, len(ranges))
-        yield key, _assemble(site, documents[key], key, parts)
+        text = _assemble(site, documents[key], key, parts)
+        if isinstance(text, Text) and Route.OCR in text.facts.routes:
+            _save_searchable(site, documents[key], replace(job, key=text.output), text.facts.pages)
+        yield key, text
+
+
+def _save_searchable(site: Site, document: Document, job: TextJob, pages: int) -> None:
+    """A convenience for readers, whose failure must not cost the document its numbers."""
+    try:
+        site.pool.call(
+            partial(save_searchable, document.document_id), job, time_limit(site, document, pages)
+        )
+    except DocumentError as error:
+        site.log("no searchable copy", document=document.document_id, problem=error.problem)
 
 
 def _split(job: TextJob, count: int, size: int) -> list[TextJob]:

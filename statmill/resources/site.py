@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Self
 
+import structlog
 from filelock import FileLock, Timeout
 
 from statmill.archive import Archive
@@ -15,6 +16,12 @@ from statmill.resources.ledger import Ledger
 from statmill.resources.pool import Pool
 from statmill.resources.store import Store
 from statmill.settings import Settings, load_settings, read_text
+
+LOG_PROCESSORS: list[structlog.typing.Processor] = [
+    structlog.processors.TimeStamper("iso"),
+    structlog.processors.format_exc_info,
+    structlog.processors.JSONRenderer(ensure_ascii=False),
+]
 
 
 def _silent(task: str, done: int, total: int) -> None:
@@ -56,6 +63,12 @@ class Site:
         if text := read_text(self.archive.lexicon_file):
             load_lexicon(text)
         return text
+
+    def log(self, event: str, **details: object) -> None:
+        """Adds a line of JSON to the site's own log, which never leaves its folder."""
+        with self.archive.log_file.open("a", encoding="utf-8") as stream:
+            logger = structlog.wrap_logger(structlog.WriteLogger(stream), LOG_PROCESSORS)
+            logger.msg(event, **details)
 
     def reading_options(self, collection: str) -> ReadingOptions:
         chosen = self.settings.collection(collection)

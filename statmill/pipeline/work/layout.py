@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from statmill.model.facts import Facts, Stage
 from statmill.model.layout import PageLayout
-from statmill.model.page import Page
 from statmill.pipeline import places
 from statmill.pipeline.work.job import Job
+from statmill.pipeline.work.text import stored_pages
 from statmill.tables.layout import connect_pages, lay_out_page
 from statmill.tables.markdown import table_to_markdown
 from statmill.verification.number_use import count_number_use
@@ -23,11 +23,10 @@ def lay_out(job: Job) -> Facts:
     misused: Counter[int] = Counter()
 
     def pages() -> Iterator[PageLayout]:
-        for name in job.store.get(places.objects(Stage.TEXT, job.input), list[str]):
-            for page in job.store.get(name, list[Page]):
-                layout = lay_out_page(page)
-                numbers[page.number], misused[page.number] = count_number_use(page, layout)
-                yield layout
+        for page in stored_pages(job.store, job.input):
+            layout = lay_out_page(page)
+            numbers[page.number], misused[page.number] = count_number_use(page, layout)
+            yield layout
 
     layouts = list(connect_pages(pages()))
     job.store.put(places.objects(Stage.LAYOUT, job.key, "preview"), _preview(layouts))

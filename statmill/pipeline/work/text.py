@@ -1,10 +1,14 @@
 """Reading a range of pages."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from statmill.model.facts import PageRecord, Stage
 from statmill.model.keys import digest
 from statmill.model.options import TextOptions
+from statmill.model.page import Page
 from statmill.parsers import ladder
 from statmill.pipeline import places
 from statmill.resources.store import Store
@@ -54,3 +58,19 @@ def read_range(job: TextJob) -> ReadRange:
     if not any(problems):
         job.store.put(receipt, result)
     return result
+
+
+def stored_pages(store: Store, output: str) -> Iterator[Page]:
+    """A range at a time, so that a long document is never in memory whole."""
+    for name in store.get(places.objects(Stage.TEXT, output), list[str]):
+        yield from store.get(name, list[Page])
+
+
+def save_searchable(document_id: str, job: TextJob) -> None:
+    """The scan with the text that is stored under the job's key, as PDF/A."""
+    from statmill.parsers.searchable import write_searchable_pdf
+
+    with job.store.local_path(places.original(job.sha256)) as path, TemporaryDirectory() as folder:
+        target = Path(folder, "searchable.pdf")
+        write_searchable_pdf(path, job.mime, stored_pages(job.store, job.key), target)
+        job.store.put_file(places.searchable(document_id), target)
