@@ -20,15 +20,16 @@ _PAGE_PIXELS = 1800
 """The longer side of a whole page: 6-point type is still legible."""
 _SPOT_PIXELS = 22
 """How thick the line of type at a spot is drawn."""
+_SKETCH_PIXELS = 200
 _MOST_CROP_PIXELS = 12_000_000
 _WINDOW = (60, 26)
 """In type sizes, across and down: the most of a table that a crop shows."""
 _HEADS = (20, 9)
 """In type sizes, across and down: what is kept of the stub and the header where a crop is cut."""
-_TITLE = 3
+_TITLE = 6
 """In type sizes: the room above a table for its title."""
 _CUT_PIXELS = 10
-_OUTLINE = "#d62828"
+_OUTLINE, _CUT = "#d62828", "#9aa5b1"
 
 Span = tuple[float, float]
 
@@ -63,22 +64,39 @@ def crop_png(
         from statmill.parsers.office.picture import cell_png
 
         return cell_png(path, mime, cell_ref)
-    width, height = page_picture(path, mime, page, 200).size
-    thickness = max(min(box.width * width * 2, box.height * height), 0.5)
-    most = math.sqrt(_MOST_CROP_PIXELS / (width * height))
-    picture = page_picture(path, mime, page, round(200 * min(_SPOT_PIXELS / thickness, most)))
+    picture, em = _legible_picture(path, mime, page, box)
     spot = box.scaled(*picture.size)
-    em = thickness * picture.width / width
     pad = em / 5
     ImageDraw.Draw(picture).rectangle(
         (spot.x0 - pad, spot.y0 - pad, spot.x1 + pad, spot.y1 + pad), outline=_OUTLINE, width=3
     )
     area = enclose([spot, (context or Box(0, 0, 1, 1)).scaled(*picture.size)])
     across = max(0, area.x0 - em), min(picture.width, area.x1 + em)
-    down = max(0, area.y0 - _TITLE * em), min(picture.height, area.y1 + em)
+    down = max(0, area.y0 - em / 2), min(picture.height, area.y1 + em)
     columns = _keep(across, (spot.x0, spot.x1), _WINDOW[0] * em, _HEADS[0] * em)
-    rows = _keep(down, (spot.y0, spot.y1), _WINDOW[1] * em, (_HEADS[1] + _TITLE) * em)
-    return _to_png(_assemble(picture, columns, rows))
+    rows = _keep(down, (spot.y0, spot.y1), _WINDOW[1] * em, _HEADS[1] * em)
+    title = picture.crop((across[0], max(0, down[0] - _TITLE * em), across[1], down[0]))
+    return _to_png(_with_title(_assemble(picture, columns, rows), title))
+
+
+def _legible_picture(path: Path, mime: str, page: int, box: Box) -> tuple[Image.Image, float]:
+    """The page, drawn so large that the type at the spot is easy to read, and that type's size."""
+    sketch = page_picture(path, mime, page, _SKETCH_PIXELS)
+    # The width tells where the spot is a wrapped cell, or is printed sideways.
+    em = max(min(2 * box.width * sketch.width, box.height * sketch.height), 0.5)
+    zoom = min(_SPOT_PIXELS / em, math.sqrt(_MOST_CROP_PIXELS / (sketch.width * sketch.height)))
+    return page_picture(path, mime, page, round(_SKETCH_PIXELS * zoom)), em * zoom
+
+
+def _with_title(crop: Image.Image, title: Image.Image) -> Image.Image:
+    """The title may hold the period and may stand anywhere, so it is shrunk rather than cut."""
+    if not title.height:
+        return crop
+    title = title.resize((crop.width, max(1, title.height * crop.width // title.width)))
+    whole = Image.new("RGB", (crop.width, title.height + crop.height))
+    whole.paste(title)
+    whole.paste(crop, (0, title.height))
+    return whole
 
 
 def _keep(whole: Span, spot: Span, window: float, head: float) -> list[Span]:
@@ -91,7 +109,7 @@ def _keep(whole: Span, spot: Span, window: float, head: float) -> list[Span]:
 
 def _assemble(picture: Image.Image, columns: list[Span], rows: list[Span]) -> Image.Image:
     lefts, tops = _offsets(columns), _offsets(rows)
-    crop = Image.new("RGB", (lefts[-1] - _CUT_PIXELS, tops[-1] - _CUT_PIXELS), "#9aa5b1")
+    crop = Image.new("RGB", (lefts[-1] - _CUT_PIXELS, tops[-1] - _CUT_PIXELS), _CUT)
     for (x0, x1), left in zip(columns, lefts, strict=False):
         for (y0, y1), top in zip(rows, tops, strict=False):
             crop.paste(picture.crop((int(x0), int(y0), int(x1), int(y1))), (left, top))

@@ -17,8 +17,8 @@ _LOSS = re.compile(
     r"treating as end of file|premature end of data in flate"
     r"|content stream is not a stream|page may not be correct"
 )
-_TAIL_BYTES = 2048
-"""Readers look for the end marker in the last kilobyte or two."""
+_TAIL_BYTES = 262_144
+"""Room for the padding, or the web page, that some servers send after the end marker."""
 
 
 @contextmanager
@@ -46,7 +46,8 @@ def _ends_properly(path: Path) -> bool:
     try:
         with path.open("rb") as file:
             file.seek(max(0, file.seek(0, os.SEEK_END) - _TAIL_BYTES))
-            return b"%%EOF" in file.read()
+            _, marker, after = file.read().rpartition(b"%%EOF")
+            return bool(marker) and b" 0 obj" not in after
     except FileNotFoundError as error:
         raise DocumentError(Cause.VANISHED, "vanished before it could be read.") from error
     except OSError as error:

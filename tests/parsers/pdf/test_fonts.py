@@ -1,0 +1,55 @@
+import string
+
+import pytest
+
+from statmill.model.origin import Origin
+from tests.parsers.pdf.documents import CATCH, document, grid, read, table, text
+
+PRIVATE_USE = {char: chr(0xE000 + ord(char)) for char in string.printable[:94]}
+SHIFTED = dict(zip(string.ascii_lowercase, string.ascii_lowercase[5:] + "abcde", strict=True))
+
+
+def words(folder, printed, to_unicode):
+    content = text(20, 50, "88") + text(60, 50, printed, font="F3")
+    page = read(document(content, to_unicode=to_unicode), folder, ocr=False)
+    return [(word.text, word.origin) for word in page.words]
+
+
+def test_a_true_map_is_believed(tmp_path):
+    assert words(tmp_path, "-1,234,567.890", {"1": "1"})[1] == ("-1,234,567.890", Origin.DIGITAL)
+
+
+@pytest.mark.parametrize(
+    ("printed", "to_unicode", "shown"),
+    [("–8.5", {"–": "2"}, "−8.5"), ("417", {"4": "0"}, "417"), ("4.7", {".": "1"}, "4\ufffd7")],
+)
+def test_a_wrongly_mapped_glyph_taints_its_own_font_only(printed, to_unicode, shown, tmp_path):
+    assert words(tmp_path, f"{printed} 36", to_unicode) == [
+        ("88", Origin.DIGITAL),
+        (shown, Origin.UNSOUND),
+        ("36", Origin.UNSOUND),
+    ]
+
+
+def test_an_unmapped_dash_is_a_minus_sign(tmp_path):
+    assert words(tmp_path, "–8.5", {"–": "\uf02d"})[1] == ("−8.5", Origin.DIGITAL)
+
+
+def test_an_unmapped_bullet_harms_no_number_beside_it(tmp_path):
+    assert words(tmp_path, "• 36", {"•": "\uf0b7"})[2] == ("36", Origin.DIGITAL)
+
+
+def test_letters_mapped_to_other_letters_are_unsound(tmp_path):
+    assert words(tmp_path, "households", {})[1] == ("households", Origin.DIGITAL)
+    assert words(tmp_path, "manufactories", SHIFTED)[1][1] == Origin.UNSOUND
+
+
+def test_a_table_in_an_unmapped_font_is_read_from_its_pixels(tmp_path):
+    content = text(40, 30, "Table 1. Catch") + table(font="F3")
+    page = read(document(content, to_unicode=PRIVATE_USE), tmp_path)
+    assert (page.route, grid(page)) == ("ocr", CATCH)
+    assert [word.text for word in page.words if word.origin is Origin.DIGITAL] == [
+        "Table",
+        "1.",
+        "Catch",
+    ]
