@@ -22,7 +22,7 @@ _NUMBER = re.compile(
     (?P<open>\()? \s? (?P<sign>[-+])? \s?
     (?P<prefix>[a-z]{{0,3}}\s?[$€£¥₹₽]|[a-z]{{2,4}}\.?)? \s?
     (?P<inner_open>\()? (?P<inner_sign>-)? \s?
-    (?P<digits>{_DIGITS}) (?P<power>e[-+]?\d\d?\b)? (?P<minus>-(?=\)?$))? \.? \s?
+    (?P<digits>{_DIGITS}) (?P<power>e[-+]?\d\d?\b)? (?P<minus>(?<!^\d{{4}})-(?=\)?$))? \.? \s?
     (?P<suffix>(?(prefix)b\b|(?!))|[^\d()\[\]*]{{0,24}}?) \s?
     (?P<close>\))? \s? (?P<percent>%)?
     (?P<marks>(?:\s?(?:{_MARK})){{0,3}}) \s?
@@ -33,7 +33,7 @@ _NUMBER = re.compile(
 _BOUND = re.compile(
     rf"\W?[<>≤≥⩽⩾]=?\D{{0,4}}{_DIGITS}\D{{0,4}}|\D?{_DIGITS}%?\ ?(?:-|to)\ ?\D?{_DIGITS}\ ?%?|\d+\+"
 )
-_SIGN = re.compile(r"[\W_]{1,12}|[(\[]?[^\W\d](?:[./]?[^\W\d])?[.)\]/]?|\d\d?/")
+_SIGN = re.compile(r"[\W_]{1,12}|[(\[]?[^\W\d](?:[./]?[^\W\d])?[.)\]/]?|[a-z]{3}\.|\d\d?/")
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff"))
 
 

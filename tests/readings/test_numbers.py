@@ -34,7 +34,9 @@ def test_a_number_is_read_as_printed(text, value):
     assert (printed_values(readings), readings[0].doubt) == ([value], "")
 
 
-@pytest.mark.parametrize("text", ["12 34", "1,23,4", "1.2.3", "12O", "1l5", "5m", "(12", "abc def"])
+@pytest.mark.parametrize(
+    "text", ["12 34", "1,23,4", "1.2.3", "12O", "1l5", "5m", "(12", "1983-", "abc def"]
+)
 def test_what_cannot_be_read_among_numbers_is_flagged_and_never_dropped(text):
     reading = first_column(read(column("10", text, "30")))[1]
     assert (reading.text, reading.value) == (text, None)
@@ -141,6 +143,7 @@ def test_a_downward_arrow_before_a_number_is_flagged():
     [
         ("-", "", None, "O"),
         ("n.a.", "", None, "O"),
+        ("Ref.", "", None, "O"),
         ("Nil", "", 0, "A"),
         ("–", "- nichts vorhanden (genau Null)", 0, "A"),
         ("-", "- Nil or not available", None, "O"),

@@ -78,7 +78,7 @@ def tidy(text: str) -> str:
     text = " ".join(_LOOSE_ENDS.sub("", _LOOSE_ENDS.sub("", text)).split())
     if text.count("(") != text.count(")"):
         text = text.strip("() ")
-    return text.strip(" ,;:./-–—|")
+    return text.strip(" ,;:./-–—|'")
 
 
 def _atoms_to_runs(atoms: Iterable[Atom], shape: str) -> Iterator[list[Atom]]:
