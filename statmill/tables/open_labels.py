@@ -60,20 +60,24 @@ def _aligned(body: list[_Row], earlier: list[_Row], stub_cols: int) -> list[_Row
     """Indents count from each page's leftmost label, which on this page may be an indented one."""
     if not earlier:
         return body
-    shift = _margin(body) - _margin(earlier)
+    # Facing pages may have different margins, and then the table's right edge moves as well.
+    shifts = [now - before for now, before in zip(_margins(body), _margins(earlier), strict=True)]
+    shift = min(shifts, key=abs)
     return [
         [replace(c, indent=c.indent + shift) if c.col < stub_cols else c for c in row]
         for row in body
     ]
 
 
-def _margin(rows: list[_Row]) -> float:
-    """Where a label without an indent begins, in ems from the right edge of the last column."""
+def _margins(rows: list[_Row]) -> tuple[float, float]:
+    """Where a label without an indent begins, in ems from the page's edge and the table's."""
     widest = max(rows, key=lambda row: (row[0].col == 0, row[-1].col))
-    first, last = widest[0], widest[-1]
-    if not (first.box and last.box):
-        return 0.0
-    return (first.box.x0 - last.box.x1) / min(first.box.height, last.box.height) - first.indent
+    first, last = widest[0].box, widest[-1].box
+    if not (first and last):
+        return 0.0, 0.0
+    em = min(first.height, last.height)
+    margin = first.x0 / em - widest[0].indent
+    return margin, margin - last.x1 / em
 
 
 def _parents(rows: dict[int, _Row], stub_cols: int) -> dict[int, int]:

@@ -147,7 +147,7 @@ class Body:
         last, start = self.rows[-1][0], self.outline.start
         label = " ".join(row[0].text for row in self.rows[-2:] if row[0].x1 < start).capitalize()
         heights = [row[0].y for row in self.rows if len(row) > 1]
-        row_pitch = min((b - a for a, b in pairwise(heights)), default=0.0) / self.em
+        row_pitch = median([b - a for a, b in pairwise(heights)] or [0.0]) / self.em
         pending: list[Line] = []
         for line in islice(self.lines_beyond(DOWN), TOLERANCES.lines_between_rows):
             first = line[0]

@@ -16,6 +16,9 @@ from statmill.tables.grid.tolerances import TOLERANCES
 from statmill.tables.grid.wrapping import split_off_headings, wrap_rows
 from statmill.tables.kinds import Kind
 
+_MOSTLY = 0.6
+"""Bands are rows if this share of the lines of values have one to themselves."""
+
 _Band = list[Tier]
 
 
@@ -39,22 +42,47 @@ def body_to_slots(
 def _tiers_to_rows(tiers: list[Tier], columns: Columns, ruling: Ruling, em: float) -> list[_Band]:
     """Rules, else shades, else spacing, if one of them leaves most lines of values alone."""
     x0, x1 = columns[-1].x0, columns[-1].x1
-    pitches = [lower.y - upper.y for upper, lower in pairwise(tiers)]
-    tightest = min((pitch for pitch in pitches if pitch > TOLERANCES.stagger * em), default=em)
-    spacing = min(tightest * TOLERANCES.extra_leading, TOLERANCES.leading * em)
     ruled = [ruling.level.cover(a.y, b.y, x0, x1) > 0.5 for a, b in pairwise(tiers)]
-    shaded = [ruling.shade_edges.cover(a.y, b.y, x0, x1) > 0.5 for a, b in pairwise(tiers)]
-    spaced = [pitch > spacing for pitch in pitches]
-    for cuts in (ruled, shaded, spaced):
-        bands = _bands(tiers, [cut or rule for cut, rule in zip(cuts, ruled, strict=True)])
-        depths = [_depth(band) for band in bands]
-        if len(bands) > 1 and depths.count(1) >= 0.6 * sum(depths):
+    shaded = [
+        rule or ruling.shade_edges.cover(a.y, b.y, x0, x1) > 0.5
+        for rule, (a, b) in zip(ruled, pairwise(tiers), strict=True)
+    ]
+    for cuts in (ruled, shaded):
+        if _are_rows(bands := _bands(tiers, cuts)):
             return [
                 row
-                for band, depth in zip(bands, depths, strict=True)
-                for row in _band_to_rows(band, depth, cuts is not spaced, columns, em)
+                for band in bands
+                for row in (
+                    split_off_headings(band, drawn=True)
+                    if _depth(band) < 2
+                    else _unruled_rows(band, columns, em)
+                )
             ]
-    return [row for band in _bands(tiers, ruled) for row in wrap_rows(band, columns, em)]
+    return [row for band in _bands(tiers, ruled) for row in _unruled_rows(band, columns, em)]
+
+
+def _unruled_rows(tiers: _Band, columns: Columns, em: float) -> list[_Band]:
+    pitches = [lower.y - upper.y for upper, lower in pairwise(tiers)]
+    tightest = min((pitch for pitch in pitches if pitch > TOLERANCES.stagger * em), default=em)
+    spacing = min(
+        max(tightest * TOLERANCES.extra_leading, TOLERANCES.wrap_leading * em),
+        TOLERANCES.leading * em,
+    )
+    bands = _bands(tiers, [pitch > spacing for pitch in pitches])
+    if not _are_rows(bands):
+        return wrap_rows(tiers, columns, em)
+    rows = []
+    for band in bands:
+        is_one_row = _depth(band) < 2 and sum(len(t.slots) == len(columns) for t in band) < 2
+        rows += (
+            split_off_headings(band, drawn=False) if is_one_row else wrap_rows(band, columns, em)
+        )
+    return rows
+
+
+def _are_rows(bands: list[_Band]) -> bool:
+    depths = [_depth(band) for band in bands]
+    return len(bands) > 1 and depths.count(1) >= _MOSTLY * sum(depths)
 
 
 def _bands(tiers: list[Tier], cuts: list[bool]) -> list[_Band]:
@@ -67,13 +95,6 @@ def _depth(band: _Band) -> int:
     if len(band) == 1:
         return int(bool(band[0].values))
     return max(Counter(col for tier in band for col in tier.values).values(), default=0)
-
-
-def _band_to_rows(band: _Band, depth: int, drawn: bool, columns: Columns, em: float) -> list[_Band]:
-    full_lines = sum(len(tier.slots) == len(columns) for tier in band)
-    if depth > 1 or (full_lines > 1 and not drawn):
-        return wrap_rows(band, columns, em)
-    return split_off_headings(band, drawn)
 
 
 def _merge(band: _Band, number: int) -> Row:

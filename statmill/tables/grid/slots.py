@@ -54,7 +54,7 @@ def slot_to_cell(slot: Slot, words: Sequence[Word]) -> Cell:
         col_span=len(slot.cols),
         marks=marks,
         words=indexes,
-        bold=first.bold,
+        bold=first.bold and slot.phrases[-1].bold if len(slot.phrases) > 2 else first.bold,
         indent=slot.indent,
         origin=origin,
         doubt=doubt or slot.doubt,
