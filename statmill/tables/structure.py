@@ -48,7 +48,7 @@ def _count_header_rows(rows: list[_Row]) -> int:
     stub_cols = _count_stub_cols(rows[len(rows) // 3 :])
     end = 0
     heads: _Row = []
-    for row, following in zip(rows, [*rows[1:], []], strict=True):
+    for row, following in pairwise([*rows, []]):
         cells = [cell for cell in row if cell.col + cell.col_span > stub_cols]
         is_data = row[0].row >= end and are_values([cell.text for cell in cells])
         if is_data and not _are_figure_heads(row, cells, heads, following):

@@ -5,6 +5,7 @@ from functools import cache
 
 from statmill.lexicon import fold, load_lexicon
 
+_FIRST_PART = re.compile(r"[a-z]? ?(?:0?1|i)(?:[^\divx].*)?")
 _NUMBER = r"(?:n[o°]\.? ?)?(?:[a-z]{0,3}[-. ]?\d[\w.\-]*|[ivx]+\b|[a-z]\b)"
 
 
@@ -55,6 +56,12 @@ def is_total(text: str) -> bool:
     """`Total exports`, or `Exports, total`."""
     total = load_lexicon()["total"]
     return total.begins(text) or total.is_all_of(text.rpartition(" ")[2])
+
+
+def opens_a_year(text: str) -> bool:
+    """January, or a first quarter such as `Q1` or `I`."""
+    month = load_lexicon()["month"].find(text)
+    return int(month.meaning) == 1 if month else _FIRST_PART.fullmatch(fold(text)) is not None
 
 
 def carries_on(upper: str, lower: str) -> bool:

@@ -103,7 +103,9 @@ class Body:
     def _add_columns(self, foreign: list[Box]) -> bool:
         """Takes in the columns to either side that belong to the same rows, if there are any."""
         before = self.box
-        level = phrases_within(self.lines, Box(-inf, before.y0, inf, before.y1))
+        level = phrases_within(
+            self.lines, Box(-inf, before.y0 - self.em / 4, inf, before.y1 + self.em / 4)
+        )
         outside = [phrase for phrase in level if phrase.x1 <= before.x0 or phrase.x0 >= before.x1]
         piles = lines_to_piles(phrases_to_lines(outside))
         left = [pile for pile in reversed(piles) if pile.x1 <= before.x0]
@@ -138,7 +140,8 @@ class Body:
         if side.x0 < box.x0 and len(pile) <= len(heights) / 2:
             # The label of a group of rows may stand halfway between two of them.
             heights += [(upper + lower) / 2 for upper, lower in pairwise(heights)]
-        slack = TOLERANCES.aligned * self.em / 2
+        # Figures may be centred on labels of two lines.
+        slack = (TOLERANCES.stagger if lacks_stub else TOLERANCES.aligned / 2) * self.em
         level = sum(any(abs(phrase.y - y) <= slack for y in heights) for phrase in pile)
         return level >= (0.3 if lacks_stub else 0.8) * len(pile)
 

@@ -7,7 +7,7 @@ from statmill.tables.grid.phrases import Phrase
 from statmill.tables.grid.rules import Ruling
 from statmill.tables.grid.slots import Slot
 from statmill.tables.grid.tolerances import TOLERANCES
-from statmill.tables.wording import carries_on
+from statmill.tables.wording import carries_on, opens_a_year
 
 Row = dict[int, Slot]
 """The cells that begin in a row, by their first column."""
@@ -60,19 +60,27 @@ def _span_floating(
     rows: list[Row], heights: list[float], col: int, labels: list[list[Phrase]]
 ) -> None:
     """Labels that do not stand on the first row of their group are at its middle or its foot."""
-    for share in (0.5, 1.0):
-        stops = [0]
-        for label in labels:
-            top = heights[min(stops[-1], len(rows) - 1)]
-            end = top + ((label[0].y + label[-1].y) / 2 - top) / share
-            miss, last = min((abs(height - end), row) for row, height in enumerate(heights))
-            if miss > TOLERANCES.stagger * label[0].size or last < stops[-1]:
-                break
-            stops.append(last + 1)
-        if len(stops) > len(labels) and stops[-1] == len(rows):
-            for (start, stop), label in zip(pairwise(stops), labels, strict=True):
-                _span(rows[start:stop], col, label)
-            return
+    # A year beside January opens its group, and the rows before it go on from the page before.
+    if len(labels) < 2 or all(opens_a_year(row[col + 1].text) for row in rows if col in row):
+        return
+    fits = [stops for share in (0.5, 1.0) if (stops := _group_stops(labels, heights, share))]
+    if fits:
+        stops = min(fits, key=lambda stops: max(stop - start for start, stop in pairwise(stops)))
+        for (start, stop), label in zip(pairwise(stops), labels, strict=True):
+            _span(rows[start:stop], col, label)
+
+
+def _group_stops(labels: list[list[Phrase]], heights: list[float], share: float) -> list[int]:
+    """Where groups end if each label is that share of the way down its own, and all rows fit."""
+    stops = [0]
+    for label in labels:
+        top = heights[min(stops[-1], len(heights) - 1)]
+        end = top + ((label[0].y + label[-1].y) / 2 - top) / share
+        miss, last = min((abs(height - end), row) for row, height in enumerate(heights))
+        if miss > TOLERANCES.stagger * label[0].size or last < stops[-1]:
+            return []
+        stops.append(last + 1)
+    return stops if stops[-1] == len(heights) else []
 
 
 def _span(rows: list[Row], col: int, label: list[Phrase]) -> None:

@@ -8,7 +8,7 @@ from statmill.tables.grid.body import UP, Body
 from statmill.tables.grid.outline import Role
 from statmill.tables.grid.phrases import Line, Phrase, extent
 from statmill.tables.grid.tolerances import TOLERANCES
-from statmill.tables.wording import is_unit_line
+from statmill.tables.wording import carries_on, is_unit_line
 
 
 def add_header_area(body: Body, lattices: list[Box], foreign: list[Box]) -> Box:
@@ -72,7 +72,10 @@ def _is_more_header(line: Line, below: Line, ceiling: float, body: Body) -> bool
         return under_a_rule and (len(line) > 1 + in_stub or _heads_values(first, below, body))
     if pitch > TOLERANCES.paragraph_pitch:
         return body.is_ruled(first.y - TOLERANCES.paragraph_pitch * body.em, first.y)
-    if pitch < TOLERANCES.stagger or len(line) > 1:
+    wraps = not in_stub and any(
+        first.is_flush_with(lower) and carries_on(first.text, lower.text) for lower in below
+    )
+    if pitch < TOLERANCES.stagger or len(line) > 1 or wraps:
         return True
     if under_a_rule:
         return not in_stub or first.x1 < outline.start

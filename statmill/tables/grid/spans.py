@@ -18,7 +18,7 @@ _ORPHAN = 0.2
 """For each column that is left without an upper head."""
 _TWIN = 1.0
 """For each column that is left with the same heads as another."""
-_TOO_CLOSE = 0.1
+_TOO_CLOSE = 0.2
 """Two readings of a header whose costs differ by less are equally likely."""
 
 _Options = dict[range, float]
