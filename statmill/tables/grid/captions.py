@@ -37,7 +37,7 @@ def add_captions(table: Table, box: Box, em: float, lines: list[Line], tables: l
         table,
         title=" ".join(text for text in texts if text not in units),
         unit_line=" ".join(units),
-        notes=tuple(_notes(below, em)),
+        notes=tuple(_notes(below, box, em)),
     )
 
 
@@ -148,25 +148,35 @@ def _follows(upper: Phrase, lower: Phrase) -> bool:
     return lower.is_set_like(upper) and lower.y - upper.y <= TOLERANCES.leading * lower.size
 
 
-def _notes(below: list[Line], em: float) -> list[str]:
+def _notes(below: list[Line], box: Box, em: float) -> list[str]:
     notes: list[str] = []
-    last = None
-    for line in below:
+    for last, line in pairwise([[], *below]):
         first, text = line[0], _with_leading_mark(line)
         if opens_caption(text) or opens_figure_caption(text) or is_page_number(text):
             break
         marked = bool((first.parts or line)[0].marks or opens_note(text) or _NOTE_MARK.match(text))
-        close = last is not None and _follows(last, first)
-        is_small = first.size < 0.95 * em
-        is_remark = not (notes or first.prose or first.bold) and first.size < 1.05 * em
-        if close and not marked and not (notes[-1].endswith(".") and text[0].isupper()):
+        close = bool(last) and (notes[-1].endswith(":") or _follows(last[0], first))
+        if close and not marked and _wraps(notes[-1], text, last[-1].x1 > box.centre[0]):
             notes[-1] += f" {text}"
-        elif close or is_small or is_remark or (marked and not (first.bold and first.size > em)):
+        elif close or _may_be_a_note(first, marked, not notes, em):
             notes.append(text)
         else:
             break
-        last = first
     return notes
+
+
+def _wraps(note: str, line: str, was_long: bool) -> bool:
+    return note.endswith(":") or not line[0].isupper() or (was_long and not note.endswith("."))
+
+
+def _may_be_a_note(phrase: Phrase, marked: bool, is_first: bool, em: float) -> bool:
+    """Small print is, and so is what has a mark or comes first, unless it is set as other text."""
+    if phrase.size < (1 - TOLERANCES.same_size / 2) * em:
+        return True
+    is_larger = phrase.size > (1 + TOLERANCES.same_size / 2) * em
+    if marked:
+        return not (phrase.bold and is_larger)
+    return is_first and not (phrase.prose or phrase.bold or is_larger)
 
 
 def _with_leading_mark(line: Line) -> str:

@@ -44,11 +44,11 @@ class _Header:
 
     def add_line(self, line: Line, higher: list[Phrase]) -> None:
         line = [piece for phrase in line for piece in self._split(phrase)]
-        free = self._free_columns(line[0], higher)
+        free = self._free_columns(line, higher)
         if counts_columns([phrase.text for phrase in line]):
             self.numbers.update(line)
         known = [
-            self._ruled_span(phrase, line, free) or self._wrapped_span(phrase, free, higher)
+            self._ruled_span(phrase, line, free, higher) or self._wrapped_span(phrase, free, higher)
             for phrase in line
         ]
         line, spans, fixed = _share_out(line, known, self.columns)
@@ -84,16 +84,27 @@ class _Header:
         usual = min(gaps) / phrase.size if len(gaps) > 1 else 0 if lowest else TOLERANCES.word_gap
         return split_at_gutters(phrase, self.columns, max(TOLERANCES.space, 1.3 * usual))
 
-    def _free_columns(self, phrase: Phrase, higher: list[Phrase]) -> dict[int, Slot]:
-        """The columns whose heads end beneath a phrase's line, so that it could span them."""
-        reach = TOLERANCES.stagger * phrase.size
-        beside = [other for other in higher if phrase.y - other.y < reach]
-        blocked = {self.columns.nearest(other) for other in beside}
-        return {
+    def _free_columns(self, line: Line, higher: list[Phrase]) -> dict[int, Slot]:
+        """The columns whose heads end beneath a line, so that its phrases could span them."""
+        y, reach = line[0].y, TOLERANCES.stagger * line[0].size
+        blocked = {self.columns.nearest(other) for other in higher if y - other.y < reach}
+        free = {
             col: slot
             for col, slot in self.tops.items()
-            if col not in blocked and slot.phrases[0].y - phrase.y >= reach
+            if col not in blocked and slot.phrases[0].y - y >= reach
         }
+        floor = min((slot.phrases[0].y for slot in free.values()), default=y)
+        rules = [self._rules_under(phrase, floor) for phrase in line]
+        if not all(rules):
+            return free
+        # One rule under several heads does not part them, but it shows where they all end.
+        ruled = {
+            col
+            for own in rules
+            for rule in own
+            for col in self.columns.centred_in(rule.start, rule.end)
+        }
+        return {col: slot for col, slot in free.items() if col in ruled}
 
     def _bare_columns(
         self, line: Line, spans: list[range], higher: list[Phrase]
@@ -111,7 +122,9 @@ class _Header:
             if col and column.holds_figures and col not in self.tops and col not in named
         }
 
-    def _ruled_span(self, phrase: Phrase, line: Line, free: dict[int, Slot]) -> range:
+    def _ruled_span(
+        self, phrase: Phrase, line: Line, free: dict[int, Slot], higher: list[Phrase]
+    ) -> range:
         """The columns over the rule that is drawn under a head, or else between its two walls."""
         walls = [-inf, *walls_of(line, self.ruling), inf]
         place = bisect_left(walls, phrase.x)
@@ -126,7 +139,9 @@ class _Header:
             span = self.columns.centred_in(x0, x1)
             marked |= span.start > 0
         alone = sum(x0 <= other.x <= x1 for other in line) == 1
-        return span if marked and alone and all(col in free for col in span) else range(0)
+        is_top = not any(x0 <= other.x <= x1 for other in higher)
+        is_clear = all(col in free or (is_top and col not in self.tops) for col in span)
+        return span if marked and alone and is_clear else range(0)
 
     def _wrapped_span(self, phrase: Phrase, free: dict[int, Slot], higher: list[Phrase]) -> range:
         """The columns of the head beneath, if the phrase is an earlier line of that head."""

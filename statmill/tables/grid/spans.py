@@ -35,8 +35,9 @@ def choose_spans(
     if all(fixed):
         return spans, set()
     stretches = _stretches(columns, free)
+    is_sparse = 2 * len(line) <= len(free)
     options = [
-        {span: 0.0} if is_fixed else _options(phrase, span, stretches, free)
+        {span: 0.0} if is_fixed else _options(phrase, span, stretches, free, is_sparse)
         for phrase, span, is_fixed in zip(line, spans, fixed, strict=True)
     ]
     counts = Counter(slot.text for slot in set(free.values()))
@@ -82,7 +83,10 @@ def _stretches(columns: Columns, free: dict[int, Slot]) -> list[Column]:
     return stretches
 
 
-def _options(phrase: Phrase, span: range, columns: list[Column], free: dict[int, Slot]) -> _Options:
+def _options(
+    phrase: Phrase, span: range, columns: list[Column], free: dict[int, Slot], is_sparse: bool
+) -> _Options:
+    """On a line with few phrases, words over a single column are the less likely reading."""
     options = {span: _TWIN}
     first_value = next((col for col in range(1, len(columns)) if columns[col].holds_figures), 1)
     for start in range(min(first_value, span.start), min(span.stop + 1, len(columns))):
@@ -94,7 +98,7 @@ def _options(phrase: Phrase, span: range, columns: list[Column], free: dict[int,
             wider = range(start, last + 1)
             if free[last].cols.stop == wider.stop and wider.stop >= span.start:
                 twins = len(heads) - len(set(heads.values()))
-                lone = _ORPHAN * (len(heads) == 1 and phrase.kind is Kind.TEXT)
+                lone = _ORPHAN * (is_sparse and len(heads) == 1 and phrase.kind is Kind.TEXT)
                 options[wider] = _misfit(phrase, wider, columns) + 2 * twins * _TWIN + lone
     return options
 
