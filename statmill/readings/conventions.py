@@ -1,5 +1,6 @@
 """Which mark is the decimal one. It is decided for a table or a column, never for a cell."""
 
+import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from decimal import Decimal
@@ -12,6 +13,8 @@ _CLEAR_MAJORITY = 0.8
 """The share of the votes that a mark needs. The other votes are then misprints."""
 _ENOUGH_VOTES = 3
 """Fewer could be slips of the pen."""
+_SIZE_RATIO = 20
+"""Numbers further apart than this are not plainly of one size."""
 _BOTH_MARKS = {"es"}
 """Languages whose countries differ: Spain writes a decimal comma, and Mexico a point."""
 
@@ -80,26 +83,30 @@ def _table_convention(
 
 def _likely_convention(columns: Iterable[Sequence[Printed]], language: str) -> Convention:
     """Judges by the numbers whose last mark has three digits after it, and could be either."""
-    last_marks: Counter[str] = Counter()
+    ambiguous: list[str] = []
     whole = spaced = 0
     for numbers in columns:
-        marks = [n.digits[-4] for n in numbers if _is_ambiguous(n)]
-        last_marks.update(marks)
-        whole += sum(n.digits.isdecimal() and bool(n.by_point) for n in numbers) if marks else 0
+        own = [number.digits for number in numbers if _is_ambiguous(number)]
+        ambiguous += own
+        whole += sum(n.digits.isdecimal() and bool(n.by_point) for n in numbers) if own else 0
         spaced += sum(" " in number.digits for number in numbers)
     usual = locale_to_customs(language).decimal_mark if language else ""
-    if len(last_marks) != 1:
-        return Convention(usual or ".", is_sure=bool(usual) and language not in _BOTH_MARKS)
-    [(mark, count)] = last_marks.items()
+    is_settled = bool(usual) and language not in _BOTH_MARKS
+    marks = {digits[-4] for digits in ambiguous}
+    if len(marks) != 1:
+        return Convention(usual or ".", is_settled)
+    [mark] = marks
     other = "," if mark == "." else "."
-    if spaced > count:
+    if spaced > len(ambiguous):
         return Convention(mark)
     if usual == other or (mark == "," and not usual):
         return Convention(other)
     if whole:
         # A column of decimals is padded with zeros, so whole numbers in it speak for groups.
         return Convention(other, is_sure=whole >= _ENOUGH_VOTES or language in _BOTH_MARKS)
-    return Convention(mark, is_sure=bool(usual) and language not in _BOTH_MARKS)
+    # Rates and indexes with three decimals are of one size, whereas counts are of many.
+    sizes = [int(re.sub(r"\D", "", digits)) for digits in ambiguous]
+    return Convention(mark, is_settled and max(sizes) < _SIZE_RATIO * min(sizes))
 
 
 def _is_ambiguous(number: Printed) -> bool:

@@ -210,3 +210,8 @@ def test_any_text_among_numbers_gives_one_reading_whose_digits_are_printed(text)
     if reading.value and "e" not in text.lower():
         digits = "".join(filter(str.isdigit, text))
         assert "".join(map(str, reading.value.as_tuple().digits)) in digits
+
+
+def test_three_decimals_on_numbers_of_all_sizes_are_flagged_even_in_english():
+    readings = first_column(read(column("26.868", "1.461", "89.938", title=ENGLISH)))
+    assert all("it may also be" in reading.doubt for reading in readings)

@@ -142,6 +142,8 @@ def _year_and_number(found: _Found, habits: Habits) -> Atom | None:
 
 
 def _year_and_part(found: _Found, habits: Habits) -> Atom:
+    if not found["number"].value:  # 2019.0, from a program that stores years as decimals.
+        return Atom(When(found["year"].value))
     frequency = habits.bare if habits.bare in ("S", "Q", "W") else "M"
     return Atom(_part(frequency, found["number"].value, found["year"].value))
 
