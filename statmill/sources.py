@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from os import walk
 from pathlib import Path, PurePath, PurePosixPath
 from tempfile import TemporaryDirectory
-from typing import BinaryIO, cast
+from typing import BinaryIO
 from urllib.parse import urlsplit
 
 from statmill.model.errors import Cause, DocumentError, UsageError
@@ -49,7 +49,14 @@ class SourceFile:
     @contextmanager
     def open(self) -> Iterator[BinaryIO]:
         try:
-            stream = self._stream()
+            if self.is_remote:
+                import fsspec
+
+                # Some file systems close their files when they are let go, so it stays named.
+                filesystem, path = fsspec.url_to_fs(self.location)
+                stream = filesystem.open(path, "rb")
+            else:
+                stream = Path(self.location).open("rb")  # noqa: SIM115
         except OSError as error:
             raise unreadable(error) from error
         with stream:
@@ -67,14 +74,6 @@ class SourceFile:
                 with copy.open("wb") as target:
                     shutil.copyfileobj(stream, target)
                 yield copy
-
-    def _stream(self) -> BinaryIO:
-        if not self.is_remote:
-            return Path(self.location).open("rb")
-        import fsspec
-
-        filesystem, path = fsspec.url_to_fs(self.location)
-        return cast(BinaryIO, filesystem.open(path, "rb"))
 
 
 def find_files(sources: Iterable[str | Path]) -> list[SourceFile]:

@@ -1,6 +1,5 @@
 """What a steward sees of a document in Dagster. Of a restricted one, only counts and codes."""
 
-import re
 from collections.abc import Sequence
 from typing import Any
 from urllib.parse import quote
@@ -14,6 +13,7 @@ from statmill.pipeline.standing import Standing
 from statmill.resources.ledger.rows import StageResult
 from statmill.resources.site import Site
 from statmill.resources.warehouse import read_warehouse
+from statmill.tables.markdown import escape
 
 Metadata = dict[str, Any]
 
@@ -47,7 +47,7 @@ def series_metadata(site: Site, document_ids: Sequence[str]) -> dict[str, Metada
     for document_id, count, first in rows:
         found[document_id] = {"series fed": count}
         if not site.archive.restricted:
-            lines = [f"- `{series_id}` {_escaped(name)}" for series_id, name in first]
+            lines = [f"- `{series_id}` {escape(name)}" for series_id, name in first]
             more = [f"- … and {count - len(first):,} more"] if count > len(first) else []
             found[document_id]["series"] = dg.MetadataValue.md("\n".join(lines + more))
     return found
@@ -100,7 +100,3 @@ def _words(site: Site, standing: Standing, result: StageResult) -> Metadata:
         preview = site.store.get(places.objects(Stage.LAYOUT, layout.key, "preview"), str)
         words["preview"] = dg.MetadataValue.md(preview)
     return words
-
-
-def _escaped(text: str) -> str:
-    return re.sub(r"([\\`*_\[\]<>&#|~!])", r"\\\1", text)

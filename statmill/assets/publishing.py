@@ -28,7 +28,7 @@ def corrections_spec(keys: Keys) -> dg.AssetSpec:
     return dg.AssetSpec(
         keys.corrections,
         description="People's decisions, kept in the ledger. A sensor carries each one downstream.",
-        group_name=f"{keys.location}_publishing",
+        group_name=f"{keys.location}_series",
     )
 
 
@@ -38,14 +38,14 @@ def publishing_assets(keys: Keys, models: Sequence[Model]) -> dg.AssetsDefinitio
         keys.published_series,
         deps=[keys.stage(Stage.VERIFY), keys.corrections],
         description="Editions linked into series and compared with each other.",
-        group_name=f"{keys.location}_publishing",
+        group_name=f"{keys.location}_series",
         skippable=True,
     )
     release = dg.AssetSpec(
         keys.release,
         deps=[keys.model(model.name) for model in models if model.name not in read],
         description="`published/statistics.duckdb`: checked, then swapped in for the one before.",
-        group_name=f"{keys.location}_publishing",
+        group_name=f"{keys.location}_release",
         kinds={"duckdb"},
         skippable=True,
     )

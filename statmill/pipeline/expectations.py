@@ -138,6 +138,8 @@ def _great_expectations() -> tuple[Any, Any]:
         progress_bars=base.ProgressBarsConfig(globally=False),
         analytics_enabled=False,
     )
-    context = gx.get_context(project_config=config, mode="ephemeral")
+    # `get_context` drops the settings of an ephemeral context, or else may find a cloud account.
+    context = gx.data_context.EphemeralDataContext(config)
+    gx.data_context.project_manager.set_project(context)
     asset = context.data_sources.add_pandas("statmill").add_dataframe_asset("rows")
     return gx, asset.add_batch_definition_whole_dataframe("all")

@@ -1,4 +1,5 @@
 import json
+import random
 import shutil
 import subprocess
 import sys
@@ -102,7 +103,9 @@ def test_each_bad_file_fails_alone_with_its_name_and_cause(archive, tmp_path):
     (folder / "also-empty.pdf").touch()
     (folder / "cut.pdf").write_bytes(other.read_bytes()[:900])
     (folder / "error-page.pdf").write_text("<!DOCTYPE html><html><body>Not found</body></html>")
-    (folder / "huge.pdf").write_bytes(good.read_bytes() + bytes(200_000))
+    with pymupdf.open(good) as document:
+        document.embfile_add("ballast", random.Random(0).randbytes(200_000))
+        document.save(folder / "huge.pdf")
     (folder / "gone.pdf").symlink_to(folder / "nowhere")
     (folder / ".DS_Store").write_text("litter")
     bulletin(folder / "long.pdf", "1 May 2020", CATCH_2021[:3], pages=3)

@@ -16,7 +16,8 @@ def test_the_lineage_graph_shows_the_way_from_source_to_release(sample):
     with ui_running(sample) as (dagster, _), browser_page(2400, 1200) as page:
         for group, assets in {
             "cloud_documents": ["source", "text", "layout", "tables", "verified_values"],
-            "cloud_publishing": ["corrections", "published_series", "release"],
+            "cloud_series": ["corrections", "published_series"],
+            "cloud_release": ["release"],
             "cloud_models": ["my_ports"],
         }.items():
             page.goto(f"{dagster}/locations/cloud/asset-groups/{group}")

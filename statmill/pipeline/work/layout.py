@@ -11,7 +11,7 @@ from statmill.pipeline import places
 from statmill.pipeline.work.job import Job
 from statmill.pipeline.work.text import stored_pages
 from statmill.tables.layout import connect_pages, lay_out_page
-from statmill.tables.markdown import table_to_markdown
+from statmill.tables.markdown import escape, table_to_markdown
 from statmill.verification.number_use import count_number_use
 
 PREVIEW_TABLES = 4
@@ -43,7 +43,8 @@ def lay_out(job: Job) -> Facts:
 def _preview(layouts: list[PageLayout]) -> str:
     tables = [(layout.number, table) for layout in layouts for table in layout.tables]
     parts = [
-        (f"#### Page {page}\n\n" if page else "") + table_to_markdown(table, PREVIEW_ROWS)
+        f"#### {escape(table.title) or 'Table'}{f' (page {page})' if page else ''}\n\n"
+        + table_to_markdown(table, PREVIEW_ROWS)
         for page, table in tables[:PREVIEW_TABLES]
     ]
     if len(tables) > PREVIEW_TABLES:
