@@ -26,6 +26,10 @@ lint: $(VENV)/installed ## Check style, types and layers
 format: $(VENV)/installed ## Format the code
 	$(BIN)/ruff format .
 
+benchmark: $(VENV)/installed ## Measure table finding beside its peers: make benchmark CORPUS=DIR
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[benchmark]"
+	$(BIN)/python benchmarks/tables.py $(CORPUS)
+
 constraints: ## Pin the newest versions that pyproject.toml allows
 	$(PYTHON) -m venv build/constraints
 	build/constraints/bin/pip install --quiet uv

@@ -3,6 +3,10 @@ telemetry:
   enabled: false
 nux:
   enabled: false
+# Capturing standard output would take the terminal from a command's progress bars.
+compute_logs:
+  module: dagster._core.storage.noop_compute_log_manager
+  class: NoOpComputeLogManager
 concurrency:
   runs:
     # A run has a pool of its own that uses every core.
