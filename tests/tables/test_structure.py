@@ -60,6 +60,10 @@ NESTINGS = {
         ["Imports|4", "  Supply, total|9", "  Food|2"],
         ["Imports", "Supply, total", "Food"],
     ),
+    "a total with indented rows under it is their parent": (
+        ["Waste|4", "!Total supply|9", "  Mines|9"],
+        ["Waste", "Total supply", "Total supply > Mines"],
+    ),
     "a grand total is in no section": (
         ["Sex", "Men|4", "Age", "Young|2", "Total|9"],
         ["Sex", "Sex > Men", "Age", "Age > Young", "Total"],

@@ -151,11 +151,13 @@ def _ends_label(upper: Phrase, lower: Phrase, next_label: Phrase | None, is_near
 
 def _begins_label(upper: Phrase, lower: Phrase, next_label: Phrase | None, stub: Column) -> bool:
     """Whether a line without values is the start of the next one's label, and not a heading."""
+    if lower.text[0] == "(":
+        return True
     first_word = (lower.parts or (lower,))[0]
     was_full = len(upper.parts) > 1 and stub.x1 - (first_word.x1 - first_word.x0) < upper.x1
     overruns = upper.x1 > stub.x1 + TOLERANCES.overhang * upper.size
-    heads_a_list = _indent(upper, lower) > 0 and next_label and not _indent(lower, next_label)
-    return (was_full or lower.text[0] == "(") and not overruns and not heads_a_list
+    heads_a_list = _indent(upper, lower) > 0 and next_label and _indent(lower, next_label) >= 0
+    return was_full and not (overruns or heads_a_list or upper.text.endswith(")"))
 
 
 def _indent(upper: Phrase, lower: Phrase) -> int:

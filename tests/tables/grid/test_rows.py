@@ -84,6 +84,16 @@ def test_a_heading_is_no_part_of_the_label_under_it():
     ]  # fmt: skip
 
 
+def test_a_long_heading_over_one_indented_row_is_still_a_heading():
+    table = table_in("""
+        Item                     2022   2023
+        Stocks (million tons)
+          World total             120    125
+            Europe                 31     29
+    """)
+    assert paths(table)[-1] == "Stocks (million tons) > World total > Europe"
+
+
 def test_a_unit_between_rows_is_no_part_of_the_figure_over_it():
     table = table_in("""
         Wheat        2021    2022    2023
