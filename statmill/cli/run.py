@@ -49,7 +49,7 @@ def run(
             say(f"No documents in {', '.join(sources or [str(site.archive.inbox)])}.")
         show_run(standings)
         show_release(site, release)
-        faulty = [s for s in standings if s.problem and not s.document.withdrawn_reason]
+        faulty = [standing for standing in standings if standing.needs_attention]
         for standing in faulty:
             complain(standing.problem)
         if faulty and (others := sum(not standing.problem for standing in standings)):

@@ -52,7 +52,7 @@ def status(
         columns = ["document_id", "file_name", "collection", "edition_date", "pages", "status"]
         say()
         show_table(columns, ([document[name] for name in columns] for document in documents))
-    problems = [document["problem"] for document in documents if document["problem"]]
+    problems = [d["problem"] for d in documents if d["needs_attention"] or (every and d["problem"])]
     if problems:
         say()
     for problem in problems if every else problems[:PROBLEMS_SHOWN]:
@@ -76,6 +76,7 @@ def _report(site: "Site") -> dict[str, Any]:
             "pages": standing.facts.pages,
             "status": standing.status.value,
             "next_stage": next((step.stage.value for step in standing.due()), None),
+            "needs_attention": standing.needs_attention,
             "cause": standing.cause or None,
             "problem": standing.problem or None,
         }

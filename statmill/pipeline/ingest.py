@@ -17,7 +17,7 @@ from statmill.lexicon import load_lexicon
 from statmill.model.errors import Cause, DocumentError, UsageError
 from statmill.parsers.sniff import sniff
 from statmill.pipeline import places
-from statmill.pipeline.standing import load_standings
+from statmill.pipeline.standing import Status, load_standings
 from statmill.resources.ledger.rows import Document, Sighting
 from statmill.resources.site import Site
 from statmill.sources import SourceFile, printable, unreadable
@@ -86,7 +86,9 @@ def _take_in(site: Site, file: SourceFile) -> Document:
         document = before
     else:
         content = _store(site, file)
-        failed = bool(before and load_standings(site, [before.document_id])[0].failure)
+        failed = bool(
+            before and load_standings(site, [before.document_id])[0].status is Status.FAILED
+        )
         with site.ledger.transaction() as session:
             document = _register(site, session, file, content, before)
             session.flush()

@@ -44,6 +44,8 @@ class Status(StrEnum):
     PARTIAL = "partial"
     HELD = "held"
     FAILED = "failed"
+    REPLACED = "replaced"
+    """It failed, and its file has since changed, as when a download is repeated."""
     WITHDRAWN = "withdrawn"
 
 
@@ -127,6 +129,8 @@ class Standing:
     def status(self) -> Status:
         if self.document.withdrawn_reason:
             return Status.WITHDRAWN
+        if self.document.replaced:
+            return Status.REPLACED
         if not self.published:
             return Status.FAILED if self.failure else Status.PENDING
         if self.hold:
@@ -148,6 +152,10 @@ class Standing:
                 f"{name} is partly read, {name_pages(facts.unread_pages)}: {facts.unread_because}"
             )
         return ""
+
+    @property
+    def needs_attention(self) -> bool:
+        return bool(self.problem) and self.status not in (Status.WITHDRAWN, Status.REPLACED)
 
     @property
     def cause(self) -> str:

@@ -141,7 +141,12 @@ def test_each_bad_file_fails_alone_with_its_name_and_cause(archive, tmp_path):
     assert "Nothing new to publish" in archive.run(folder, code=1)
 
     archive.configure("")
-    archive.run(folder / "huge.pdf", folder / "long.pdf")
+    bulletin(folder / "cut.pdf", "1 May 2019", CATCH_2021[:3])
+    archive.run(folder / "huge.pdf", folder / "long.pdf", folder / "cut.pdf")
+    assert archive.query("SELECT status FROM documents WHERE file_name = 'cut.pdf' ORDER BY 1") == [
+        ("published",),
+        ("replaced",),
+    ]
     assert archive.one("SELECT status FROM documents WHERE file_name = 'long.pdf'") == "published"
 
 

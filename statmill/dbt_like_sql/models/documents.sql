@@ -13,7 +13,7 @@ select
     edition_date, -- The date that orders editions.
     edition_basis, -- Where that date came from: inventory, printed, file name or latest period.
     pages, -- How many pages or sheets it has.
-    status, -- One of published, partial, held, failed and withdrawn.
+    status, -- One of published, partial, held, failed, replaced and withdrawn.
     problem, -- Why it is not simply published.
     site, -- The deployment that did the work.
     parser, -- The parser that read the document.
