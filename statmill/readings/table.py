@@ -91,7 +91,7 @@ class _TableReader:
         outer = section_unit.within(table_unit)
         if (row.is_ratio or column.is_ratio) and outer.mult:
             outer = NO_UNIT
-        inner = sorted((column.unit, row.unit), key=lambda unit: unit.name in RELATIVE)
+        inner = sorted((column.unit, row.unit), key=lambda u: u.name in {*RELATIVE, "number"})
         unit = innermost_unit((outer, *inner))
         if not (unit.name or row.is_ratio):
             unit = self._symbols[col].within(unit)

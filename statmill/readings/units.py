@@ -35,7 +35,7 @@ _STATEMENT = re.compile(
     re.VERBOSE,
 )
 _ONLY_A_UNIT = re.compile(r"i*(?:[skmuyr][skmuyric]*(?:p.*)?|[sk]c*[nux]{1,3})")
-_DIVISOR = "p[ksxu][xu]{0,2}"
+_DIVISOR = "p[ksxuy][xu]{0,2}"
 _RATE = re.compile(r"p(?:k|n?s|n(?=[xu]))[xu]{0,2}")
 
 
@@ -59,8 +59,7 @@ class Unit(NamedTuple):
         is_vaguer = (self.name, outer.name) in (("$", "USD"), ("number", "persons"))
         if is_vaguer or outer.name.startswith(f"{self.name} per "):
             return outer
-        is_same = outer.name == self.name or (not outer.name and self.name != "number")
-        return outer._replace(name=self.name) if is_same else self
+        return outer._replace(name=self.name) if outer.name in ("", self.name) else self
 
 
 NO_UNIT = Unit()
@@ -136,6 +135,8 @@ def _clause_to_units(clause: str, lexicon: Lexicon) -> Iterator[Unit]:
             yield unit._replace(name=wording(match.end(), len(words)))
         else:
             yield unit
+    if not statements and re.match(r"\((?:\D*\s)?%", clause):  # (change in % on last year)
+        yield Unit("%")
     rate = _RATE.search(shape)
     if rate and not any(match.end() == rate.start() for match in statements):
         yield Unit(f"per {wording(rate.start() + 1, rate.end())}")

@@ -127,3 +127,8 @@ def test_the_labels_that_an_earlier_page_leaves_open_come_first():
     grid = table(" | Ships\nNovember | 1", carried_labels=((), ("North", "2020")))
     [reading] = read(grid)
     assert (reading.row_label, reading.period.text) == ("North > 2020 > November", "2020-11")
+
+
+def test_a_mark_stays_in_the_series_label_where_it_tells_two_columns_apart():
+    readings = read(under("2026 > Replies**", "2026 > Replies***", "2027 > Replies**"))
+    assert [r.series_column for r in readings] == ["Replies **", "Replies ***", "Replies **"]

@@ -144,6 +144,7 @@ def test_a_downward_arrow_before_a_number_is_flagged():
         ("-", "", None, "O"),
         ("n.a.", "", None, "O"),
         ("Ref.", "", None, "O"),
+        ("**", "* see the text ** suppressed", None, "Q"),
         ("Nil", "", 0, "A"),
         ("–", "- nichts vorhanden (genau Null)", 0, "A"),
         ("-", "- Nil or not available", None, "O"),

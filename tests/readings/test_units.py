@@ -28,6 +28,7 @@ def units(readings):
         ("GDP in millions of chained 2017 dollars", "", 6),
         ("Towns of over 1 million people", "", 0), ("Firms with 1,000 or more staff", "", 0),
         ("Length of the roads (miles)", "", 0), ("Output of the mill", "", 0), ("Euro area", "", 0),
+        ("PIB (variação % sobre ano anterior)", "%", 0),
         ("Umsatz in TEUR", "EUR", 3), ("Funds EURbn", "EUR", 9),
         ("Gas (billion cubic feet per day)", "cubic feet per day", 9),
         ("Gas (dollars per million Btu)", "$ per million btu", 0),
@@ -92,3 +93,9 @@ def test_a_figure_whose_scale_could_be_either_of_two_is_flagged():
     )
     assert "several scales" in open_.doubt
     assert (stated.unit_mult, stated.doubt) == (6, "")
+
+
+def test_a_count_takes_a_bare_scale_but_not_that_of_money():
+    assert units(read(under("Number", unit_line="(in thousands)"))) == [("number", 3)]
+    grid = table(" | Median | Respondents\nExports (US$ billion) | 5.5 | 37")
+    assert units(read(grid)) == [("USD", 9), ("number", 0)]

@@ -1,7 +1,7 @@
 """The periods in the labels of a table's rows, or of its columns, read together."""
 
 import re
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -79,13 +79,34 @@ def date_paths(
     if false := _false_periods(labelled, are_rows, lexicon):
         undated = {old: _Label(old.text, old.text, old.marks, old.heading) for old in false}
         labelled = [tuple(undated.get(label, label) for label in path) for path in labelled]
+    return _told_apart(labelled, lexicon)
+
+
+def _told_apart(labelled: Sequence[tuple[_Label, ...]], lexicon: Lexicon) -> list[Dated]:
+    """Leaves in the labels a status or a note mark that is all that differs between two of them.
+
+    Such are `2021 Actual` and `2021 Forecast`, or `Replies*` and `Replies**`.
+    """
     dated = [_path_to_dated(path, False, lexicon) for path in labelled]
-    # With `2021 Actual` beside `2021 Forecast`, the status is what tells two series apart.
-    rounds = Counter(key[:2] for key in {(d.rest, d.timing.when, d.timing.status) for d in dated})
-    return [
-        _path_to_dated(path, True, lexicon) if rounds[each.rest, each.timing.when] > 1 else each
-        for path, each in zip(labelled, dated, strict=True)
-    ]
+    variants = defaultdict(list)
+    for each in set(dated):
+        variants[each.rest, each.timing.when].append(each)
+    by_status = {
+        key for key, group in variants.items() if len({d.timing.status for d in group}) > 1
+    }
+    by_marks = {
+        key[0]
+        for key, group in variants.items()
+        if len({d.marks for d in group}) > 1 and key not in by_status
+    }
+    for index, each in enumerate(dated):
+        if (each.rest, each.timing.when) in by_status:
+            dated[index] = _path_to_dated(labelled[index], True, lexicon)
+        elif each.rest in by_marks and each.marks:
+            dated[index] = each._replace(
+                rest=(*each.rest[:-1], " ".join((*each.rest[-1:], *each.marks)))
+            )
+    return dated
 
 
 @lru_cache(maxsize=50_000)
