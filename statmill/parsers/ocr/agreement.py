@@ -1,26 +1,28 @@
-"""Which of RapidOCR's numbers Tesseract, and the ink itself, bear out."""
+"""Which of RapidOCR's numbers are borne out by Tesseract, by their ink and by their column."""
 
 import re
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 
-from statmill.parsers.ocr.phrases import Blob, Phrase
+from statmill.model.layout import Cell, Table
+from statmill.parsers.ocr.signs import has_minus, separators
 from statmill.parsers.ocr.spelling import Spelled
 from statmill.parsers.ocr.tesseract import read_cuttings
 
 _FIGURES = (24, 32)
 """In pixels. Tesseract's slips change with the size of the type, so it gets a second look."""
-_POINT = (0.12, 0.36)
-"""In digit heights: the sides of a printed point."""
-_TAIL = 0.12
-"""In digit heights: a comma hangs further below the baseline."""
+_HABIT, _FEWEST = 0.8, 4
+"""The share of a column's numbers, and the fewest, that make a way of writing them the rule."""
 
-_SAME = str.maketrans("–—−’‘Ool", "---''001", " ")
+_SAME = str.maketrans("–—−’‘OolI", "---''0011", " ")
 _SEPARATOR = re.compile(r"(?<=\d)[.,](?=\d)")
+_NUMBER = re.compile(r"[^\w]*\d[\d., ]*[^\w]*")
+_LAST_GROUP = re.compile(r"[.,]\d+(?=\D*$)")
 
 
 def agreed_words(words: Sequence[Spelled], languages: Sequence[str]) -> set[int]:
     """The indexes of the words that the engines read alike."""
-    open_ = [index for index, word in enumerate(words) if not _ink_objects(word)]
+    open_ = [index for index, word in enumerate(words) if not _lacks_a_sign(word)]
     agreed: set[int] = set()
     for figure in _FIGURES:
         texts = read_cuttings([words[index] for index in open_], languages, figure)
@@ -29,43 +31,39 @@ def agreed_words(words: Sequence[Spelled], languages: Sequence[str]) -> set[int]
     return agreed
 
 
+def misfits(table: Table) -> Iterator[Cell]:
+    """Numbers without the point or comma that the rest of their column has.
+
+    A point that did not print, or a digit that was lost, misleads both engines alike.
+    """
+    columns: dict[int, list[Cell]] = defaultdict(list)
+    for cell in table.cells:
+        if cell.row >= table.header_rows and _NUMBER.fullmatch(cell.text):
+            columns[cell.col].append(cell)
+    for cells in columns.values():
+        for ending, count in Counter(filter(None, map(_ending, cells))).most_common(1):
+            long_enough = [c for c in cells if sum(map(str.isdigit, c.text)) >= len(ending)]
+            if count >= max(_FEWEST, _HABIT * len(long_enough)):
+                yield from (cell for cell in long_enough if _ending(cell) != ending)
+
+
+def _ending(cell: Cell) -> str:
+    """Such as `.9` for 1,234.5."""
+    group = _LAST_GROUP.search(cell.text)
+    return re.sub(r"\d", "9", group[0]) if group else ""
+
+
+def _lacks_a_sign(word: Spelled) -> bool:
+    bare = word.text.strip("%()$-–").isdigit()
+    return (word.text[:1].isdigit() and has_minus(word)) or (bare and bool(separators(word)))
+
+
 def _alike(word: Spelled, other: str) -> bool:
-    """Tesseract often drops a point or takes it for another sign, so the ink may vouch for that."""
+    """Tesseract often drops a point or a minus sign, so the ink may vouch for those."""
     text, other = word.text.translate(_SAME), other.translate(_SAME)
+    if text.startswith("-") and has_minus(word):
+        text, other = text[1:], other.removeprefix("-")
     if text == other:
         return True
     any_points = "[-.,:°·']?".join(map(re.escape, _SEPARATOR.split(text)))
-    return bool(re.fullmatch(any_points, other)) and _SEPARATOR.findall(text) == _points(word)
-
-
-def _ink_objects(word: Spelled) -> bool:
-    """Both engines may overlook the same point or minus sign."""
-    first, *_ = own = _own_blobs(word) or word.phrase.blobs
-    height = word.phrase.height
-    minus = len(own) > 1 and first.width > 1.5 * first.height and first.height < _POINT[1] * height
-    if minus and word.text[0].isdigit():
-        return True
-    return word.text.isdigit() and bool(_points(word))
-
-
-def _points(word: Spelled) -> list[str]:
-    """The points and commas that stand by themselves within the word's ink."""
-    own = _own_blobs(word)
-    return [
-        sign
-        for before, blob, after in zip(own, own[1:], own[2:], strict=False)
-        if before.x1 <= (blob.x0 + blob.x1) / 2 <= after.x0 and (sign := _sign(blob, word.phrase))
-    ]
-
-
-def _sign(blob: Blob, phrase: Phrase) -> str:
-    least, most = (side * phrase.height for side in _POINT)
-    if not (least <= blob.width <= most and blob.height >= least):
-        return ""
-    if blob.y1 - phrase.baseline > _TAIL * phrase.height:
-        return "," if blob.y0 > phrase.baseline - most and blob.height > blob.width else ""
-    return "." if blob.height <= min(most, 1.5 * blob.width) else ""
-
-
-def _own_blobs(word: Spelled) -> list[Blob]:
-    return [blob for blob in word.phrase.blobs if word.x0 <= blob.x0 < word.x1]
+    return bool(re.fullmatch(any_points, other)) and _SEPARATOR.findall(text) == separators(word)

@@ -12,7 +12,7 @@ from statmill.model.options import TextOptions
 from statmill.model.origin import Origin
 from statmill.model.page import Page, Route, Word
 from statmill.parsers.ocr import tesseract_version
-from statmill.parsers.ocr.agreement import agreed_words
+from statmill.parsers.ocr.agreement import agreed_words, misfits
 from statmill.parsers.ocr.ink import FIGURE, glyph_boxes, stand_in_lines
 from statmill.parsers.ocr.orientation import stand_upright
 from statmill.parsers.ocr.paper import whiten
@@ -88,10 +88,11 @@ def _weighed(page: Page, spelled: list[Spelled], options: TextOptions) -> Page:
     if tesseract_version():
         agreed = agreed_words([spelled[i] for i in numbers], options.ocr_languages)
         by_luck = len(numbers) >= _FEWEST and len(agreed) < _LEAST_AGREEMENT * len(numbers)
+        odd = {legible[i] for table in tables for cell in misfits(table) for i in cell.words}
         for place, index in enumerate(numbers):
             if by_luck:
                 words[index] = replace(words[index], doubt=_DISPUTED)
-            elif place in agreed:
+            elif place in agreed and index not in odd:
                 words[index] = replace(words[index], origin=Origin.AGREED)
     # By width, so that a margin full of specks does not outweigh a legible page.
     widths = [max(1, word.x1 - word.x0) for word in spelled]

@@ -6,7 +6,7 @@ from statmill.model.errors import Cause, DocumentError
 from statmill.model.options import TextOptions
 from statmill.model.origin import Origin
 from statmill.model.page import Page
-from statmill.parsers.ocr import agreement, reader
+from statmill.parsers.ocr import agreement, reader, spelling
 from statmill.tables.layout import lay_out_page
 from tests.parsers.pdf.documents import CATCH, grid, line, picture, rectangle, table, text
 
@@ -119,3 +119,18 @@ def test_a_language_that_is_not_installed_is_named():
     with pytest.raises(DocumentError, match="data for xyz") as refusal:
         read(picture(), ocr_languages=("eng", "xyz"))
     assert refusal.value.cause is Cause.MISSING_PROGRAM
+
+
+@needs_tesseract
+def test_a_number_without_the_point_that_its_column_has_is_not_agreed():
+    page = read(picture(table([*CATCH, ["Sole", "88", "705"]])))
+    assert (cell(page, "705").origin, cell(page, "88").origin) == (Origin.PIXELS, Origin.AGREED)
+
+
+def test_a_minus_sign_that_both_engines_overlook_is_not_agreed(monkeypatch):
+    recognize = spelling.recognize
+    monkeypatch.setattr(spelling, "recognize", lambda p: [c for c in recognize(p) if c.text != "-"])
+    monkeypatch.setattr(reader, "tesseract_version", lambda: "5")
+    monkeypatch.setattr(agreement, "read_cuttings", lambda words, *_: [w.text for w in words])
+    page = read(picture())
+    assert (cell(page, "38.6").origin, cell(page, "41.3").origin) == (Origin.PIXELS, Origin.AGREED)
