@@ -83,10 +83,10 @@ def _compare_with_neighbours(rows: list[_Row]) -> None:
     for upper, lower in reversed(list(pairwise(rows))):
         if upper.heading and lower.heading and upper.banner == lower.banner:
             upper.rank = lower.rank + 1
-    for upper, row, lower in zip(rows, rows[1:], [*rows[2:], None], strict=False):
+    for upper, row, following in zip(rows, rows[1:], [*rows[2:], None], strict=False):
         deeper = row.indent - upper.indent
         stands_out = deeper >= _STEP or (deeper > -_STEP and row.label.bold > upper.label.bold)
-        has_children = lower is not None and lower.indent >= row.indent + _STEP
+        has_children = following is not None and following.indent >= row.indent + _STEP
         if stands_out and not (upper.heading or has_children) and is_total(row.label.text):
             row.indent, row.closes = min(row.indent, upper.indent), True
 

@@ -1,7 +1,7 @@
 """Gathers the rows of a table, by growing from one of them as far as the columns run on."""
 
 from collections.abc import Iterator
-from itertools import islice, pairwise
+from itertools import pairwise
 from math import inf
 from statistics import median
 
@@ -12,9 +12,13 @@ from statmill.tables.grid.piles import lines_to_piles
 from statmill.tables.grid.rules import Ruling
 from statmill.tables.grid.tolerances import TOLERANCES
 from statmill.tables.kinds import Kind
-from statmill.tables.wording import carries_on
 
 DOWN, UP = 1, -1
+
+_LEVEL_CELLS = 0.8
+"""The share of a further column's text that must stand on the lines of the rows."""
+_LEVEL_LABELS = 0.3
+"""The same for the stub, which also has headings and the other lines of wrapped labels."""
 
 
 class Body:
@@ -34,8 +38,7 @@ class Body:
             if not self.is_headed():
                 self._add_rows(UP)
             if not self._add_columns(foreign):
-                break
-        self._add_last_lines()
+                return
 
     def is_headed(self) -> bool:
         top = self.rows[: TOLERANCES.header_lines]
@@ -79,7 +82,7 @@ class Body:
                 break
             pending.append(line)
             if role is Role.ROW and not self._is_stray(line, last_row):
-                self._take(pending, step)
+                self.take(pending, step)
                 pending, last_row = [], y
             last = y
 
@@ -92,7 +95,7 @@ class Body:
             and (len(line) == 1 or self.is_ruled(y, last_row))
         )
 
-    def _take(self, lines: list[Line], step: int) -> None:
+    def take(self, lines: list[Line], step: int) -> None:
         before = len(self.rows)
         self.rows = self.rows + lines if step == DOWN else lines[::-1] + self.rows
         self.box = enclose([self.box, *map(extent, lines)])
@@ -112,7 +115,7 @@ class Body:
         for side in (left, [pile for pile in piles if pile.x0 >= before.x1]):
             for pile in side:
                 members = [phrase for phrase in outside if pile.x0 <= phrase.x <= pile.x1]
-                is_foreign = any(box.contains(p.x, p.y) for box in foreign for p in members[-1:])
+                is_foreign = any(box.contains(members[-1].x, members[-1].y) for box in foreign)
                 if is_foreign or not self._belongs(members):
                     break
                 self.box = enclose([self.box, extent(members)])
@@ -143,41 +146,7 @@ class Body:
         # Figures may be centred on labels of two lines.
         slack = (TOLERANCES.stagger if lacks_stub else TOLERANCES.aligned / 2) * self.em
         level = sum(any(abs(phrase.y - y) <= slack for y in heights) for phrase in pile)
-        return level >= (0.3 if lacks_stub else 0.8) * len(pile)
-
-    def _add_last_lines(self) -> None:
-        """Takes in the rest of a wrapped label, and any rows of text before a closing rule."""
-        last, start = self.rows[-1][0], self.outline.start
-        label = " ".join(row[0].text for row in self.rows[-2:] if row[0].x1 < start).capitalize()
-        heights = [row[0].y for row in self.rows if len(row) > 1]
-        row_pitch = median([b - a for a, b in pairwise(heights)] or [0.0]) / self.em
-        pending: list[Line] = []
-        for line in islice(self.lines_beyond(DOWN), TOLERANCES.lines_between_rows):
-            first = line[0]
-            pitch = (first.y - last.y) / self.em
-            if (
-                pitch > TOLERANCES.paragraph_pitch
-                or first.x0 < self.outline.stub_end < start < first.x1
-                or self.outline.role_of(line) is Role.OTHER
-                or self.is_ruled(last.y, first.y)
-            ):
-                return
-            pending.append(line)
-            is_nearer = (
-                pitch * TOLERANCES.extra_leading < row_pitch
-                and pitch <= TOLERANCES.wrap_leading
-                and first.is_set_like(last)
-            )
-            wraps = (
-                line[-1].x1 < start
-                and pitch <= TOLERANCES.leading
-                and (is_nearer or (bool(label) and carries_on(label, first.text)))
-            )
-            closed = self.is_ruled(first.y, first.y + TOLERANCES.leading * self.em)
-            if wraps or closed or pitch < TOLERANCES.stagger:
-                self._take(pending, DOWN)
-                pending = []
-            last = first
+        return level >= (_LEVEL_LABELS if lacks_stub else _LEVEL_CELLS) * len(pile)
 
 
 def _may_be_a_row(line: Line) -> bool:

@@ -137,10 +137,10 @@ def _may_be_title(phrase: Phrase) -> bool:
 
 def _leads_into(upper: Phrase, lower: Phrase) -> bool:
     """The earlier lines of a title are at least as prominent as the later ones."""
-    if upper.size > 1.1 * lower.size:
+    if upper.size > lower.size and not upper.is_set_like(lower):
         return upper.bold >= lower.bold or upper.size > TOLERANCES.title_size * lower.size
     is_near = lower.y - upper.y <= TOLERANCES.paragraph_pitch * upper.size
-    return is_near and upper.bold >= lower.bold and upper.size > 0.8 * lower.size
+    return is_near and upper.bold >= lower.bold and upper.size * TOLERANCES.title_size > lower.size
 
 
 def _follows(upper: Phrase, lower: Phrase) -> bool:

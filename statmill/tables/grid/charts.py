@@ -1,9 +1,10 @@
-"""Finds charts by their axes, since one that is drawn with bars and rules shows no picture."""
+"""Where a page has charts: pictures that are no mere backdrop, and plots known by their axes."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from math import isclose
+from typing import NamedTuple
 
 from statmill.model.geometry import Box
 from statmill.tables.grid.phrases import Line, Phrase, extent
@@ -12,10 +13,41 @@ from statmill.tables.grid.tolerances import TOLERANCES
 from statmill.tables.kinds import Kind
 
 _FEWEST_TICKS = 3
+"""Two steps are the fewest that can be equal."""
+_FEWEST_PAIRS = 3
+"""Fewer figures may be flush with the one above by chance."""
 _ROUND_NUMBER = re.compile(r"[$€£]?[-−–(]?[$€£]?\d[\d ,.']{0,12}\)? ?[%kKM]?")
 
 
-def find_axes(lines: list[Line]) -> list[list[Phrase]]:
+class Charts(NamedTuple):
+    pictures: list[Box]
+    plots: list[Box]
+    """One that is drawn with bars and rules is no picture, but it has an axis."""
+    ticks: list[Phrase]
+    """The figures on those axes."""
+
+
+def find_charts(lines: list[Line], pictures: Sequence[Box], ruling: Ruling) -> Charts:
+    axes = _find_axes(lines)
+    return Charts(
+        [picture for picture in pictures if not _is_backdrop(picture, lines)],
+        [_axis_to_plot(axis, ruling) for axis in axes],
+        [tick for axis in axes for tick in axis],
+    )
+
+
+def _is_backdrop(picture: Box, lines: list[Line]) -> bool:
+    """A watermark or a tinted ground has labelled rows printed over it, with figures flush."""
+    figures = []
+    for line in lines:
+        if picture.y0 < line[0].y < picture.y1 and line[0].kind is not Kind.FIGURE:
+            over = [p for p in line[1:] if p.kind is Kind.FIGURE and picture.x0 < p.x < picture.x1]
+            figures += over[-1:]
+    flush = sum(upper.is_flush_with(lower) for upper, lower in pairwise(figures))
+    return flush >= max(_FEWEST_PAIRS, len(figures) * 2 / 3)
+
+
+def _find_axes(lines: list[Line]) -> list[list[Phrase]]:
     """Figures that count down in equal steps at equal distances, and have no row beside them."""
     stacks: list[list[Phrase]] = []
     for line in lines:
@@ -37,7 +69,7 @@ def find_axes(lines: list[Line]) -> list[list[Phrase]]:
     ]
 
 
-def axis_to_chart(axis: list[Phrase], ruling: Ruling) -> Box:
+def _axis_to_plot(axis: list[Phrase], ruling: Ruling) -> Box:
     """The plot beside an axis, as wide as its longest grid line, with the labels under it."""
     box, em = extent(axis), axis[0].size
     reach = TOLERANCES.overhang * em

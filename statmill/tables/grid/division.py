@@ -13,8 +13,9 @@ from statmill.tables.grid.rules import Ruling
 from statmill.tables.grid.tolerances import TOLERANCES
 from statmill.tables.kinds import Kind
 
-_MARK = re.compile(r"[^\W\d_xX]\)?|[*†‡#]+|\(\w\)|\d[)/]")
-"""A note mark that is set on the line, after its figure."""
+_MARK = re.compile(r"[^\W\d_xX]\)?|[*†‡#]+|\(\w\)|\d[)/]|[%)]")
+"""What is set on the line after a figure and belongs to it, such as a note's letter."""
+_PLUS_OR_MINUS = frozenset("+-−–±")
 
 
 def split_off_years(body: list[Line]) -> list[Line]:
@@ -62,11 +63,18 @@ def _merge_piles(
     merged, first = piles.all[:1], 0
     for index, right in enumerate(piles.all[1:], 1):
         left = merged[-1]
+        both_named = index in named and not named.isdisjoint(range(first, index))
         if walled[index - 1]:
             together = False
-        elif first and left.holds_figures and index not in named_last and _are_marks(right, rows):
+        elif (
+            first and left.holds_figures and index not in named_last and _are_marks(right, rows)
+        ) or (
+            right.holds_figures
+            and not both_named
+            and _are_its_signs(left, right, rows, bool(header))
+        ):
             together = True
-        elif not header or (index in named and not named.isdisjoint(range(first, index))):
+        elif not header or both_named:
             together = False
         elif first and _take_turns(left, right, rows):
             together = True
@@ -96,6 +104,14 @@ def _members(column: Column, rows: list[Line]) -> Iterator[Phrase]:
 
 def _are_marks(column: Column, rows: list[Line]) -> bool:
     return all(_MARK.fullmatch(phrase.text) for phrase in _members(column, rows))
+
+
+def _are_its_signs(left: Column, right: Column, rows: list[Line], headed: bool) -> bool:
+    """A minus may be set flush left in its cell. Without heads, a dash in every row may be nil."""
+    signs = [phrase.text for phrase in _members(left, rows)]
+    if not signs or not _PLUS_OR_MINUS.issuperset(signs):
+        return False
+    return headed or "+" in signs or len(signs) < len(list(_members(right, rows)))
 
 
 def _take_turns(left: Column, right: Column, rows: list[Line]) -> bool:

@@ -1,13 +1,15 @@
 """The chain from a page's words and rules to its tables."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from statistics import median
+from typing import NamedTuple
 
+from statmill.model.geometry import Box
 from statmill.model.layout import Table
 from statmill.model.page import Page, Word
 from statmill.tables.grid.captions import add_captions
-from statmill.tables.grid.charts import axis_to_chart, find_axes
+from statmill.tables.grid.charts import Charts, find_charts
 from statmill.tables.grid.division import divide_into_columns, split_off_years
 from statmill.tables.grid.header import header_to_slots
 from statmill.tables.grid.lookalikes import is_table
@@ -15,11 +17,11 @@ from statmill.tables.grid.panels import Panel, split_panels
 from statmill.tables.grid.paragraphs import mark_prose
 from statmill.tables.grid.phrases import (
     Line,
-    Phrase,
     extent,
     phrases_enclosed,
     phrases_to_lines,
     phrases_within,
+    without,
 )
 from statmill.tables.grid.regions import find_regions
 from statmill.tables.grid.rows import body_to_slots
@@ -32,6 +34,13 @@ from statmill.tables.structure import cells_to_table
 
 _FEWEST_WORDS = 4
 """Two columns with a head and one row."""
+
+
+class _Grid(NamedTuple):
+    header: list[Slot]
+    body: list[Slot]
+    box: Box
+    em: float
 
 
 def find_tables(page: Page) -> list[Table]:
@@ -51,33 +60,28 @@ def _find_upright(page: Page, printed: Sequence[Word], free: set[int]) -> list[T
     ruling = page_to_ruling(page, em)
     lines = words_to_lines({index: page.words[index] for index in sorted(free)}, ruling)
     mark_prose(lines)
-    axes = find_axes(lines)
-    ticks = [tick for axis in axes for tick in axis]
-    _remove(lines, ticks)
-    charts = [axis_to_chart(axis, ruling) for axis in axes]
-    pictures = [*page.pictures, *charts]
-    found = []
-    for region in find_regions(lines, pictures, ruling, em):
-        # What looked like an axis is a column after all, if it lies inside a table.
-        enclosed = phrases_enclosed([*lines, *([tick] for tick in ticks)], region.box)
-        for panel in split_panels(phrases_to_lines(enclosed), ruling):
+    charts = find_charts(lines, page.pictures, ruling)
+    grids = sorted(_take_grids(lines, charts, ruling, em), key=lambda g: (g.box.y0, g.box.x0))
+    text = without(lines, [p for plot in charts.plots for p in phrases_within(lines, plot)])
+    boxes = [grid.box for grid in grids]
+    return [
+        add_captions(_grid_to_table(grid, printed), grid.box, grid.em, text, boxes)
+        for grid in grids
+    ]
+
+
+def _take_grids(lines: list[Line], charts: Charts, ruling: Ruling, em: float) -> Iterator[_Grid]:
+    """Finds each grid, and takes its phrases out of `lines`."""
+    # No table grows from or into an axis, but one that lies within a table is a column after all.
+    open_lines = without(lines, charts.ticks)
+    pictures = charts.pictures + charts.plots
+    for region in find_regions(open_lines, pictures, ruling, em):
+        for panel in split_panels(phrases_to_lines(phrases_enclosed(lines, region.box)), ruling):
             header, body = _panel_to_slots(panel, ruling)
             if is_table(header, body, pictures, region.framed):
                 phrases = [phrase for line in panel.header + panel.body for phrase in line]
-                cells = [slot_to_cell(slot, printed) for slot in header + body]
-                table = cells_to_table(cells, header_rows=min(slot.rows.start for slot in body))
-                found.append((extent(phrases), median(p.size for p in phrases), table))
-                _remove(lines, phrases)
-                ticks = [tick for tick in ticks if tick not in phrases]
-    _remove(lines, [phrase for chart in charts for phrase in phrases_within(lines, chart)])
-    found.sort(key=lambda entry: (entry[0].y0, entry[0].x0))
-    boxes = [box for box, _, _ in found]
-    return [add_captions(table, box, size, lines, boxes) for box, size, table in found]
-
-
-def _remove(lines: list[Line], phrases: list[Phrase]) -> None:
-    used = set(phrases)
-    lines[:] = filter(None, ([phrase for phrase in line if phrase not in used] for line in lines))
+                lines[:], open_lines[:] = without(lines, phrases), without(open_lines, phrases)
+                yield _Grid(header, body, extent(phrases), median(p.size for p in phrases))
 
 
 def _panel_to_slots(panel: Panel, ruling: Ruling) -> tuple[list[Slot], list[Slot]]:
@@ -91,3 +95,8 @@ def _panel_to_slots(panel: Panel, ruling: Ruling) -> tuple[list[Slot], list[Slot
         if slot.cols.start in doubtful:
             slot.doubt = "It is not clear which of the upper heads spans its column."
     return header, body
+
+
+def _grid_to_table(grid: _Grid, words: Sequence[Word]) -> Table:
+    cells = [slot_to_cell(slot, words) for slot in grid.header + grid.body]
+    return cells_to_table(cells, header_rows=min(slot.rows.start for slot in grid.body))

@@ -15,6 +15,9 @@ from statmill.tables.grid.words import walls_of
 from statmill.tables.kinds import Kind, counts_columns
 from statmill.tables.wording import carries_on
 
+_WIDER = 1.3
+"""The spaces of one line differ by less than this factor."""
+
 
 def header_to_slots(
     lines: list[Line], columns: Columns, ruling: Ruling
@@ -81,8 +84,10 @@ class _Header:
         gaps = [after.x0 - before.x1 for before, after in pairwise(phrase.parts)]
         if lowest and len(gaps) > 1 and len(span) > 2:
             return split_at_gutters(phrase, self.columns, TOLERANCES.touch)
-        usual = min(gaps) / phrase.size if len(gaps) > 1 else 0 if lowest else TOLERANCES.word_gap
-        return split_at_gutters(phrase, self.columns, max(TOLERANCES.space, 1.3 * usual))
+        # It is parted only at a gap that is wider than its own spaces.
+        usual = 0.0 if lowest else TOLERANCES.word_gap
+        usual = min(gaps) / phrase.size if len(gaps) > 1 else usual
+        return split_at_gutters(phrase, self.columns, max(TOLERANCES.space, _WIDER * usual))
 
     def _free_columns(self, line: Line, higher: list[Phrase]) -> dict[int, Slot]:
         """The columns whose heads end beneath a line, so that its phrases could span them."""

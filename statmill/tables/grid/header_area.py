@@ -87,7 +87,7 @@ def _heads_values(phrase: Phrase, below: Line, body: Body) -> bool:
     off_table = abs(phrase.x - body.box.centre[0])
     off_values = abs(phrase.x - (body.outline.start + body.box.x1) / 2)
     return (
-        phrase.size <= 1.05 * max(other.size for other in below)
+        phrase.size <= (1 + TOLERANCES.same_size / 2) * max(other.size for other in below)
         and phrase.x0 > (body.box.x0 + body.outline.stub_end) / 2
         and off_table > min(off_values, body.em)
     )

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 
+from statmill.lexicon import load_lexicon
 from statmill.model.geometry import Box
 from statmill.tables.grid.phrases import Phrase, extent
 from statmill.tables.grid.slots import Slot
@@ -12,58 +13,73 @@ from statmill.tables.kinds import Kind
 _SPARSE = 0.3
 """A grid with a smaller share of its cells filled needs a label and a value in most rows."""
 _DENSE = 0.75
-"""The labels of a chart never fill this share of a grid."""
+"""The labels of a chart rarely fill this share of a grid."""
+_FLUSH = 0.6
+"""In a table, at least this share of the figures are flush with the one above."""
+_ROWS_ALONE = 4
+"""So many rows make a table with nothing else in its favour. Each further sign saves one."""
+_PAGES_PER_LIST = 6
+"""On a contents page, the page numbers fall at most once in so many, where a new list begins."""
 
 
 def is_table(header: list[Slot], body: list[Slot], pictures: Sequence[Box], framed: bool) -> bool:
-    rows = Counter(slot.rows.start for slot in body)
-    full_rows = sum(count > 1 for count in rows.values())
-    width = len({slot.cols.start for slot in body})
-    phrases = [phrase for slot in body for phrase in slot.phrases]
-    figures = _figures_by_column(body)
-    filled = len(body) / (len(rows) * width) if body else 0.0
-    is_labelled = any(s.cols.start == 0 and s.phrases[0].kind is not Kind.FIGURE for s in body)
-    if any(slot.phrases[0].turned and slot.phrases[0].kind is Kind.FIGURE for slot in header):
+    grid = _Grid(header, body)
+    if grid.full_rows < _rows_needed(grid, framed) or _is_chart(grid, pictures):
         return False
-    is_headed = len(header) > 1 and 2 * sum(len(slot.cols) == 1 for slot in header) >= width
-    # Each of these is a reason to believe in a grid that has only a few rows.
-    support = sum(
-        (
-            is_headed,
-            is_headed and (framed or len(figures) > 2),
-            bool(figures),
-            is_labelled and len(figures) > 3,
-        )
+    is_prose = 2 * sum(phrase.prose for phrase in grid.phrases) >= len(grid.phrases)
+    return framed or not (is_prose or _is_contents(grid))
+
+
+class _Grid:
+    """The measures of a candidate."""
+
+    def __init__(self, header: list[Slot], body: list[Slot]) -> None:
+        self.header = header
+        self.phrases = [phrase for slot in body for phrase in slot.phrases]
+        cells_by_row = Counter(slot.rows.start for slot in body)
+        self.rows = len(cells_by_row)
+        self.full_rows = sum(count > 1 for count in cells_by_row.values())
+        self.width = len({slot.cols.start for slot in body})
+        self.filled = len(body) / max(1, self.rows * self.width)
+        figures: dict[int, list[Phrase]] = defaultdict(list)
+        self.has_labels = False
+        for slot in body:
+            is_figure = slot.phrases[0].kind is Kind.FIGURE
+            if slot.cols.start == 0:
+                self.has_labels |= not is_figure
+            elif is_figure:
+                figures[slot.cols.start].append(slot.phrases[0])
+        self.figures = list(figures.values())
+        """Column by column, beside the first."""
+
+    def lines_up(self) -> bool:
+        flush = sum(a.is_flush_with(b) for column in self.figures for a, b in pairwise(column))
+        return flush >= _FLUSH * sum(max(1, len(column) - 1) for column in self.figures)
+
+
+def _rows_needed(grid: _Grid, framed: bool) -> int:
+    own_heads = sum(len(slot.cols) == 1 for slot in grid.header)
+    is_headed = len(grid.header) > 1 and 2 * own_heads >= grid.width
+    signs = (
+        is_headed,
+        is_headed and (framed or len(grid.figures) > 2),
+        bool(grid.figures),
+        grid.has_labels and len(grid.figures) > 3,
     )
-    if full_rows < max(1, 4 - support) or (len(rows) == 1 and len(header) < width - 1):
-        return False
-    if _is_pictured(extent(phrases), pictures):
-        has_words = any(phrase.kind is not Kind.FIGURE for phrase in phrases)
-        return (
-            filled > _DENSE
-            and full_rows > 2
-            and width > 2
-            and has_words
-            and bool(figures)
-            and _line_up(figures)
-        )
-    if filled < _DENSE and not (
-        _line_up(figures) and (filled > _SPARSE or full_rows > _DENSE * len(rows))
-    ):
-        return False
-    if not header and not _line_up(figures):
-        return False
-    is_prose = 2 * sum(phrase.prose for phrase in phrases) >= len(phrases)
-    return framed or not (is_prose or _is_contents(figures, len(header)))
+    return max(1 if len(grid.header) >= grid.width - 1 else 2, _ROWS_ALONE - sum(signs))
 
 
-def _figures_by_column(body: list[Slot]) -> list[list[Phrase]]:
-    """Those beside the first column."""
-    columns: dict[int, list[Phrase]] = defaultdict(list)
-    for slot in body:
-        if slot.cols.start and slot.phrases[0].kind is Kind.FIGURE:
-            columns[slot.cols.start].append(slot.phrases[0])
-    return list(columns.values())
+def _is_chart(grid: _Grid, pictures: Sequence[Box]) -> bool:
+    """The labels of a chart are few, and those at the ends of bars are not flush."""
+    # Turned on its side, a chart has its dates for rows and the other axis for heads.
+    if any(s.phrases[0].turned and s.phrases[0].kind is Kind.FIGURE for s in grid.header):
+        return True
+    if _is_pictured(extent(grid.phrases), pictures):
+        is_solid = grid.filled > _DENSE and min(grid.full_rows, grid.width) > 2
+        return not (is_solid and grid.has_labels and grid.figures and grid.lines_up())
+    if grid.filled <= _SPARSE and grid.full_rows <= _DENSE * grid.rows:
+        return True
+    return (grid.filled < _DENSE or not grid.header) and not grid.lines_up()
 
 
 def _is_pictured(box: Box, pictures: Sequence[Box]) -> bool:
@@ -74,16 +90,13 @@ def _is_pictured(box: Box, pictures: Sequence[Box]) -> bool:
     return sum(map(shared, pictures)) > box.width * box.height / 4
 
 
-def _line_up(columns: list[list[Phrase]]) -> bool:
-    """The figures of a table are flush with each other; those at the ends of bars are not."""
-    flush = sum(a.is_flush_with(b) for column in columns for a, b in pairwise(column))
-    return flush >= 0.6 * sum(max(1, len(column) - 1) for column in columns)
-
-
-def _is_contents(columns: list[list[Phrase]], heads: int) -> bool:
-    """Entries whose only figures are page numbers, which fall only where a new list begins."""
-    if len(columns) != 1:
+def _is_contents(grid: _Grid) -> bool:
+    """Entries whose only figures are page numbers, under no head or one that says so."""
+    heads = [slot.text for slot in grid.header]
+    names_pages = any(map(load_lexicon()["page"].is_all_of, heads))
+    if len(grid.figures) != 1 or (len(heads) > 1 and not names_pages):
         return False
-    pages = [int(p.text) for p in columns[0] if p.text.isdecimal() and len(p.text) < 4]
+    (column,) = grid.figures
+    pages = [int(p.text) for p in column if p.text.isdecimal() and len(p.text) < 4]
     falls = sum(later < earlier for earlier, later in pairwise(pages))
-    return len(pages) == len(columns[0]) > (5 if heads > 1 else 1) and falls <= len(pages) // 6
+    return len(pages) == len(column) and falls <= len(pages) // _PAGES_PER_LIST

@@ -3,7 +3,7 @@
 from enum import Enum, auto
 
 from statmill.tables.grid.columns import Columns
-from statmill.tables.grid.phrases import Line
+from statmill.tables.grid.phrases import Line, Phrase
 from statmill.tables.grid.piles import lines_to_piles
 from statmill.tables.kinds import Kind, are_values, counts_columns
 from statmill.tables.wording import stands_outside
@@ -51,25 +51,28 @@ class Outline:
 
     def role_of(self, line: Line) -> Role:
         cells = self.cells(line)
-        if line[0].kind is Kind.TEXT and stands_outside(line[0].text):
-            return Role.OTHER
-        spans = [len(self.values.touched(phrase.x0, phrase.x1)) for phrase in cells]
-        if any(
-            p.prose and (p.x0 < self.stub_end or span > 1)
-            for p, span in zip(cells, spans, strict=True)
+        if (line[0].kind is Kind.TEXT and stands_outside(line[0].text)) or any(
+            map(self._is_running_text, cells)
         ):
             return Role.OTHER
-        kinds = [phrase.kind for phrase in cells]
-        # Without thousands separators, a lone figure may look like a year.
-        like_a_year = (
-            kinds == [Kind.PERIOD] and len(line) > 1 == len(self.values) and not line[-1].bold
-        )
-        if (are_values([phrase.text for phrase in cells]) or like_a_year) and 2 * spans.count(
-            1
-        ) >= len(cells):
+        if self._are_values(cells, line):
             return Role.HEADS if counts_columns([phrase.text for phrase in line]) else Role.ROW
-        own = [
-            phrase for phrase in cells if phrase.x0 > self.stub_end - phrase.size or len(line) > 1
-        ]
-        is_heads = len(own) > 1 or (own and (len(line) > 1 or len(self.values) == 1))
-        return Role.HEADS if is_heads else Role.LABEL
+        if len(line) > 1:
+            return Role.HEADS if cells else Role.LABEL
+        is_sole_head = len(self.values) == 1 and line[0].x0 > self.stub_end - line[0].size
+        return Role.HEADS if cells and is_sole_head else Role.LABEL
+
+    def _is_running_text(self, phrase: Phrase) -> bool:
+        """The lines of a long head look like prose too, but keep to their column."""
+        return phrase.prose and (
+            phrase.x0 < self.stub_end or len(self.values.touched(phrase.x0, phrase.x1)) > 1
+        )
+
+    def _are_values(self, cells: Line, line: Line) -> bool:
+        fitting = sum(len(self.values.touched(phrase.x0, phrase.x1)) == 1 for phrase in cells)
+        if 2 * fitting < len(cells):
+            return False
+        # Without thousands separators, a lone figure may look like a year.
+        if len(self.values) == len(cells) == 1 < len(line) and cells[0].kind is Kind.PERIOD:
+            return not cells[0].bold
+        return are_values([phrase.text for phrase in cells])

@@ -1,49 +1,52 @@
 """Tells running text from the labels of a table, so that a table does not grow into it."""
 
+from collections.abc import Iterator
+from typing import NamedTuple
+
 from statmill.tables.grid.phrases import Line, Phrase, join
 from statmill.tables.grid.tolerances import TOLERANCES
 from statmill.tables.kinds import Kind
 
 
+class _Stretch(NamedTuple):
+    """Phrases that only the wide spaces of justified text part."""
+
+    whole: Phrase
+    phrases: Line
+
+
 def mark_prose(lines: list[Line]) -> None:
-    """Sets `prose` on three or more long lines that stand flush under each other, and their end."""
-    open_: list[list[tuple[Phrase, Line]]] = []
+    """Sets `prose` on long lines that stand flush under each other, and on the short last one."""
+    paragraphs: list[list[_Stretch]] = []
+    open_: list[list[_Stretch]] = []
     for line in lines:
-        open_ = [
-            p for p in open_ if line[0].y - p[-1][0].y <= TOLERANCES.paragraph_pitch * line[0].size
-        ]
-        for pieces, labels_a_figure in _stretches(line):
-            whole = join(pieces)
-            paragraph = next((p for p in open_ if _is_next(p[-1][0], whole)), None)
-            is_full = _is_full(whole) and not labels_a_figure
-            if paragraph is not None and not labels_a_figure:
-                paragraph.append((whole, pieces))
-                if len(paragraph) >= 4 - is_full:
-                    for _, members in paragraph[-4:]:
-                        for phrase in members:
-                            phrase.prose = True
-            if paragraph is not None and not is_full:
-                open_.remove(paragraph)
-            elif paragraph is None and is_full:
-                open_.append([(whole, pieces)])
+        reach = TOLERANCES.paragraph_pitch * line[0].size
+        open_ = [p for p in open_ if _is_full(p[-1].whole) and line[0].y - p[-1].whole.y <= reach]
+        for stretch in _stretches(line):
+            if paragraph := next((p for p in open_ if _is_next(p[-1].whole, stretch.whole)), None):
+                paragraph.append(stretch)
+            elif _is_full(stretch.whole):
+                paragraphs.append([stretch])
+                open_.append(paragraphs[-1])
+    for paragraph in paragraphs:
+        if sum(_is_full(stretch.whole) for stretch in paragraph) >= TOLERANCES.prose_lines:
+            for phrase in (phrase for stretch in paragraph for phrase in stretch.phrases):
+                phrase.prose = True
 
 
-def _stretches(line: Line) -> list[tuple[Line, bool]]:
-    """Text that only the wide spaces of justification part, and whether a figure comes next."""
-    stretches: list[tuple[Line, bool]] = []
-    last = None
+def _stretches(line: Line) -> Iterator[_Stretch]:
+    """A line's runs of text, less each that a figure follows, since that is a label."""
+    run: Line = []
     for phrase in line:
         if phrase.kind is not Kind.TEXT:
-            if last:
-                stretches[-1] = stretches[-1][0], True
-            last = None
+            run = []
             continue
-        if last and phrase.x0 - last.x1 <= 1.5 * TOLERANCES.word_gap * phrase.size:
-            stretches[-1][0].append(phrase)
-        else:
-            stretches.append(([phrase], False))
-        last = phrase
-    return stretches
+        if run and phrase.x0 - run[-1].x1 > TOLERANCES.justified_gap * phrase.size:
+            yield _Stretch(join(run), run)
+            run = []
+        run.append(phrase)
+    if run:
+        yield _Stretch(join(run), run)
 
 
 def _is_full(phrase: Phrase) -> bool:

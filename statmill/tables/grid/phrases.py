@@ -115,6 +115,11 @@ def phrases_enclosed(lines: list[Line], box: Box) -> list[Phrase]:
     return phrases
 
 
+def without(lines: list[Line], phrases: Iterable[Phrase]) -> list[Line]:
+    gone = set(phrases)
+    return [kept for line in lines if (kept := [phrase for phrase in line if phrase not in gone])]
+
+
 def extent(phrases: Sequence[Phrase]) -> Box:
     return Box(
         min(phrase.x0 for phrase in phrases),

@@ -5,7 +5,8 @@ from itertools import groupby
 from typing import NamedTuple
 
 from statmill.model.geometry import Box
-from statmill.tables.grid.body import Body
+from statmill.tables.grid.body import DOWN, Body
+from statmill.tables.grid.foot import find_last_lines
 from statmill.tables.grid.frames import find_ladders, find_lattices
 from statmill.tables.grid.header_area import add_header_area
 from statmill.tables.grid.phrases import Line, Phrase, phrases_within
@@ -37,6 +38,7 @@ def find_regions(
         if seed:
             body = Body(seed, lines, ruling)
             body.grow(foreign)
+            body.take(find_last_lines(body), DOWN)
             tried.append(add_header_area(body, lattices, foreign))
             yield Region(tried[-1], framed=home is not None)
     yield from (Region(box, framed=True) for box in lattices)

@@ -32,6 +32,10 @@ class Tolerances(Struct, frozen=True):
     """Ems. How far a row may reach beyond the rows seen so far, as a heading does to the left."""
     prose_width: float = 11.0
     """Ems. The narrowest column of running text."""
+    justified_gap: float = 1.1
+    """Ems. The widest space in a justified line."""
+    prose_lines: int = 3
+    """The fewest full lines that show a paragraph by their shape. Two may be a wrapped label."""
     prose_words: int = 4
     """The fewest words in a full line of running text."""
     same_size: float = 0.1

@@ -3,18 +3,18 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping
-from itertools import groupby
 
 from statmill.model.page import Word
+from statmill.tables.grid.leaders import without_leaders
 from statmill.tables.grid.phrases import Line, Phrase, join, phrases_to_lines
 from statmill.tables.grid.rules import Ruling
 from statmill.tables.grid.tolerances import TOLERANCES
 from statmill.tables.kinds import Kind, kind_of
 
-_DOTS = ".…·․‥"
-_TRAILING_LEADER = re.compile(r"(?<=[^.…])(?:\.{3,}|\.*…[.…]*)$")
 _LEADING_GROUP = re.compile(r"\D*\d{1,3}")
 _NEXT_GROUP = re.compile(r"\d{3}(?:[.,]\d{1,2}|,\d+)?\D*")
+_MARK_HEIGHT = 1.3
+"""In its own ems: how far the middle of a raised mark is above that of its word, at most."""
 _PREFIX = re.compile(r"[A-Z]{0,3}[$€£¥₹]|[<>≤≥±]")
 
 
@@ -32,7 +32,7 @@ def words_to_lines(words: Mapping[int, Word], ruling: Ruling) -> list[Line]:
     phrases = [
         join(run)
         for line in phrases_to_lines(level)
-        for run in _runs(_without_leaders(line), walls_of(line, ruling))
+        for run in _runs(without_leaders(line), walls_of(line, ruling))
     ]
     return phrases_to_lines([*phrases, *_turned_phrases(turned, ruling)])
 
@@ -49,12 +49,9 @@ def walls_of(line: Line, ruling: Ruling) -> list[float]:
 
 
 def _word_to_phrase(index: int, word: Word) -> Phrase:
-    text, box, x1 = word.text, word.box, word.box.x1
-    if text[-1] in _DOTS and text.strip(_DOTS) and (leader := _TRAILING_LEADER.search(text)):
-        text = text[: leader.start()]
-        x1 = min(x1, box.x0 + 0.6 * word.size * len(text))
+    text, box = word.text, word.box
     y = (box.y0 + box.y1) / 2
-    return Phrase(text, box.x0, x1, y, word.size, word.bold, kind_of(text), (index,))
+    return Phrase(text, box.x0, box.x1, y, word.size, word.bold, kind_of(text), (index,))
 
 
 def _attach_marks(marks: list[Phrase], words: list[Phrase]) -> list[Phrase]:
@@ -64,7 +61,7 @@ def _attach_marks(marks: list[Phrase], words: list[Phrase]) -> list[Phrase]:
     ends: dict[Phrase, float] = {}
     alone = []
     for mark in sorted(marks, key=lambda mark: mark.x0):
-        low, high = (bisect_left(heights, mark.y + drop * mark.size) for drop in (0, 1.3))
+        low, high = (bisect_left(heights, mark.y + drop * mark.size) for drop in (0, _MARK_HEIGHT))
         # A mark follows its word more often than it leads one.
         distances = {
             word: (word.x > mark.x) * mark.size / 4 - mark.overlap(word.x0, ends.get(word, word.x1))
@@ -78,41 +75,6 @@ def _attach_marks(marks: list[Phrase], words: list[Phrase]) -> list[Phrase]:
         else:
             alone.append(mark)
     return alone
-
-
-def _without_leaders(line: Line) -> Line:
-    """Three dots or fewer that stand alone are a sign, such as `..` for not available."""
-    if all(word.text[0] not in _DOTS for word in line):
-        return line
-    kept: Line = []
-    for dotted, group in groupby(line, key=lambda word: not word.text.strip(_DOTS)):
-        for run in _dot_runs(list(group)) if dotted else [list(group)]:
-            dots = sum(len(word.text) + 2 * word.text.count("…") for word in run)
-            trails = (
-                bool(kept)
-                and kept[-1].kind is Kind.TEXT
-                and run[0].x0 - kept[-1].x1 < TOLERANCES.word_gap * run[0].size
-            )
-            if not dotted or not (dots > 3 or trails):
-                kept += run
-            elif kept:
-                # The first dot of a leader may touch the label, and so be a part of its last word.
-                if kept[-1].text.count(".") == 1 and len(kept[-1].text) > 5:
-                    kept[-1].text = kept[-1].text.removesuffix(".")
-                kept[-1].words += tuple(index for word in run for index in word.words)
-    return kept
-
-
-def _dot_runs(dots: Line) -> list[Line]:
-    runs = [[dots[0]]]
-    for word in dots[1:]:
-        last = runs[-1][-1]
-        reach = TOLERANCES.word_gap if len(word.text) == 1 else TOLERANCES.space
-        if word.x0 - last.x1 <= reach * word.size:
-            runs[-1].append(word)
-        else:
-            runs.append([word])
-    return runs
 
 
 def _runs(line: Line, walls: list[float]) -> list[Line]:

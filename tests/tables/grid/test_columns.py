@@ -48,6 +48,25 @@ def test_a_currency_sign_set_flush_left_joins_its_figure():
     assert body(table) == ["Taxes|$ 45,120|$ 43,007", "Fees|1,204|(998)"]
 
 
+def test_a_minus_set_flush_left_stays_with_its_figure():
+    table = table_in("""
+        Region    Level     Change
+        North     1,204    +   1.2
+        South       988    –  10.5
+        East      2,310    –   0.3
+    """)
+    assert body(table) == ["North|1,204|+ 1.2", "South|988|– 10.5", "East|2,310|– 0.3"]
+
+
+def test_a_headed_column_of_dashes_is_no_ones_minus():
+    table = table_in("""
+        Region   Mines   Mills
+        North        –      12
+        South        –      10
+    """)
+    assert body(table) == ["North|–|12", "South|–|10"]
+
+
 def test_letters_in_a_pile_beside_figures_are_their_marks():
     table = table_in("""
         Month   Rate      Level

@@ -61,6 +61,15 @@ def test_a_second_header_starts_a_second_table(bar):
     assert (heads(lower), body(lower)) == (["", "2022", "2023"], ["Goods|75|80", "Services|55|60"])
 
 
+def test_a_watermark_behind_some_columns_takes_nothing_from_the_table():
+    assert body(table_in(REPORT, pictures=(Box(335, 40, 500, 200),))) == ROWS
+
+
+def test_small_figures_that_only_rise_are_a_table_if_they_have_a_head():
+    rows = [f"Week {week}    {cases:5}" for week, cases in enumerate([2, 5, 9, 14, 20, 31, 44], 1)]
+    assert len(body(table_in("\n".join(["Date      Cases", *rows])))) == 7
+
+
 def test_a_page_number_is_no_row():
     table = table_in("""
         Region   2022   2023
