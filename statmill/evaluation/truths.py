@@ -2,21 +2,26 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from datetime import date
 from decimal import Decimal
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from statmill.corrections.typed import MISSING
 from statmill.lexicon import load_lexicon
 from statmill.model.errors import UsageError
 from statmill.parsers.office.delimited import read_records
 from statmill.readings.numbers import Kind, text_to_printed
-from statmill.readings.periods import period_from_text
+from statmill.readings.periods.canonical import period_from_text, when_to_period
+from statmill.readings.periods.habits import Habits, settle_day_order
+from statmill.readings.periods.mentions import find_mentions, without_mentions
 
 REQUIRED_COLUMNS = ("file", "row_label", "column_label", "value")
 
 _PAGE = re.compile(r"[1-9][0-9]{0,8}(?=([.,]0+)?$)")
-_SPACED_PERIOD = re.compile(r"(\d{4})[ /.]?(?=[SQW]\d)")
 
 
 class Truth(NamedTuple):
@@ -39,32 +44,52 @@ def read_truths(path: Path) -> list[Truth]:
     if not records:
         raise UsageError(f"{path.name} has no rows below its header.")
     decimal_comma = _has_decimal_comma([fields["value"] for _, fields in records])
+    periods = {fields.get("period", "") for _, fields in records}
+    habits = settle_day_order(periods, Habits(edition_year=date.today().year), load_lexicon())
     truths = []
     for number, fields in records:
         try:
-            truths.append(_fields_to_truth(number, fields, decimal_comma))
+            truths.append(_fields_to_truth(number, fields, decimal_comma, habits))
         except ValueError as error:
             raise UsageError(f"{path.name}, row {number}: {error}") from None
     return truths
 
 
-def _fields_to_truth(number: int, fields: Mapping[str, str], decimal_comma: bool | None) -> Truth:
+def _fields_to_truth(
+    number: int, fields: Mapping[str, str], decimal_comma: bool | None, habits: Habits
+) -> Truth:
     if not fields["file"]:
         raise ValueError("the file is not named.")
     page = _PAGE.match(fields.get("page", ""))
     if fields.get("page") and not page:
         raise ValueError(f"“{fields['page']}” is no page. Pages count from 1.")
-    period = _SPACED_PERIOD.sub(r"\1-", fields.get("period", "").upper())
     return Truth(
         row_number=number,
         file=PureWindowsPath(fields["file"]).name,
         page=int(page[0]) if page else None,
         row_label=fields["row_label"],
         column_label=fields["column_label"],
-        period=period and period_from_text(period.removesuffix(" 00:00:00")).text,
+        period=_text_to_period(fields.get("period", ""), habits),
         value=_text_to_value(fields["value"], decimal_comma),
         series=fields.get("series", ""),
     )
+
+
+def _text_to_period(text: str, habits: Habits) -> str:
+    """A published form, or what a spreadsheet has made of one, such as `Mar-21`."""
+    text = text.removesuffix(" 00:00:00")
+    with suppress(ValueError):
+        return text and period_from_text(text.upper()).text
+    orders = (True, False) if habits.day_first is None else (habits.day_first,)
+    meanings = set()
+    for day_first in orders:
+        mentions = find_mentions(text, replace(habits, day_first=day_first), load_lexicon())
+        if len(mentions) == 1 and not without_mentions(text, mentions):
+            meanings.add(when_to_period(mentions[0].when))
+    periods = sorted(period.text for period in meanings if period)
+    if len(periods) > 1:
+        raise ValueError(f"“{text}” could be {' or '.join(periods)}. Write one of those.")
+    return periods[0] if periods else period_from_text(text).text
 
 
 def _has_decimal_comma(texts: Sequence[str]) -> bool | None:

@@ -16,6 +16,7 @@ from statmill.verification.ratios import find_ratios
 from statmill.verification.relations import Relation
 from statmill.verification.stale_headers import Redating, find_stale_headers
 from statmill.verification.sums import bind_sums, tighten_exact_sums
+from statmill.verification.thresholds import LIMITS
 from statmill.verification.totals import find_totals
 
 
@@ -82,7 +83,9 @@ def find_relations(axes: Sequence[Axis]) -> list[Relation]:
     for relation in relations:
         summed[relation.cells[:, relation.holds]] = True
     for axis in axes:
-        relations += (*find_changes(axis), *find_ratios(axis, summed), *find_aggregates(axis))
+        if len(axis.lines) <= LIMITS.max_formula_lines:
+            relations += (*find_changes(axis), *find_ratios(axis, summed))
+        relations += find_aggregates(axis)
     return relations
 
 

@@ -36,6 +36,8 @@ class Thresholds(Struct, frozen=True):
     """Choices of added and subtracted lines that are tried; nine lines allow all of them."""
     max_balances_tested: int = 8
     """Of those choices, how many of the best are tested in full."""
+    max_formula_lines: int = 500
+    """Lines. More are a list of like items, none of which is a ratio or a change of the others."""
     operand_lines: int = 16
     """How many of the nearest lines a ratio or a change may be worked out from."""
 

@@ -45,7 +45,8 @@ def test_a_sign_or_a_bound_is_a_value_without_a_number(tmp_path, typed):
         ('a.pdf,1,Cod,Catch,2021,"1,234"', "row 2: “1,234” could be 1234 or 1.234"),
         ("a.pdf,1,Cod,Catch,2021,", "row 2: the value is empty"),
         ("a.pdf,0,Cod,Catch,2021,4", "row 2: “0” is no page"),
-        ("a.pdf,1,Cod,Catch,Mar-21,4", "row 2: 'MAR-21' is not a period"),
+        ("a.pdf,1,Cod,Catch,spring,4", "row 2: 'spring' is not a period"),
+        ("a.pdf,1,Cod,Catch,09/05/2020,4", "row 2: “09/05/2020” could be 2020-05-09 or 2020-09-05"),
         (",1,Cod,Catch,2021,4", "row 2: the file is not named"),
         ("", "has no rows below its header"),
     ],
@@ -53,3 +54,21 @@ def test_a_sign_or_a_bound_is_a_value_without_a_number(tmp_path, typed):
 def test_a_bad_row_is_named_with_its_cause(tmp_path, row, message):
     with pytest.raises(UsageError, match=f"truth.csv,? {message}"):
         read(tmp_path, HEADER + row)
+
+
+def test_periods_are_read_as_a_spreadsheet_rewrites_them(tmp_path):
+    typed = [
+        "Mar-21",
+        "09/05/2020",
+        "22/05/2020",
+        "9 May 2020",
+        "2020/05/09",
+        "2020-05-09 00:00:00",
+    ]
+    truths = read(tmp_path, HEADER + "".join(f"a.pdf,1,Cod,Catch,{text},4\n" for text in typed))
+    assert [truth.period for truth in truths] == [
+        "2021-03",
+        "2020-05-09",
+        "2020-05-22",
+        *["2020-05-09"] * 3,
+    ]
