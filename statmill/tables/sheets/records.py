@@ -48,6 +48,10 @@ def labels_first(
         # Ages and size classes are numbers too, but a period is never their heading.
         is_stubless = len(body) == 1 or kind_of(names.get(min(roles), "")[:4]) is Kind.PERIOD
         return rows, 0 if is_stubless else None
+    if any(
+        roles[col] is Role.LABEL and names.get(col) == names.get(min(roles), 0) for col in order[1:]
+    ):
+        return rows, None  # A list folded into blocks side by side, each with its own stub.
     if order == sorted(roles):
         return rows, max(_of(Role.LABEL, roles)) + 1
     places = {col: place for place, col in enumerate([*order, *sorted(names.keys() - roles)])}
@@ -93,6 +97,12 @@ def _roles(
     names: dict[int, str], columns: dict[int, list[Cell]], body: Sequence[Sequence[Cell]]
 ) -> dict[int, Role]:
     roles = {col: _role(names.get(col, ""), cells) for col, cells in columns.items()}
+    # Whole numbers before the first words are their codes, if values follow those words.
+    words = min(_of(Role.LABEL, roles), default=0)
+    values = _of(Role.VALUE, roles)
+    for col in (col for col in values if col < words < values[-1]):
+        if _are_whole(columns[col]) and not _counts_rows(columns[col], name=""):
+            roles[col] = Role.LABEL
     first = min(_of(Role.VALUE, roles), default=0)
     labels = [col for col in _of(Role.LABEL, roles) if col < first]
     records = sum(any(roles[cell.col] is Role.VALUE for cell in row) for row in body)
@@ -124,11 +134,14 @@ def _role(name: str, cells: Sequence[Cell]) -> Role:
     ranges = sum(map(is_range, cells))
     if 2 * (figures + years) <= len(cells) - RANGE_WEIGHT * ranges:
         return Role.LABEL
-    is_whole = all(cell.text.removesuffix(".0").isdecimal() for cell in cells if is_figure(cell))
     if not figures:
         return Role.VALUE if any(map(str.isdigit, name)) else Role.LABEL
     is_key = _names_period_or_unit(name) or lexicon["key_heading"].occurs_in(name)
-    return Role.LABEL if _counts_rows(cells, name) or (is_whole and is_key) else Role.VALUE
+    return Role.LABEL if _counts_rows(cells, name) or (is_key and _are_whole(cells)) else Role.VALUE
+
+
+def _are_whole(cells: Sequence[Cell]) -> bool:
+    return all(cell.text.removesuffix(".0").isdecimal() for cell in cells if is_figure(cell))
 
 
 def _names_period_or_unit(name: str) -> bool:

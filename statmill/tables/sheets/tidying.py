@@ -12,7 +12,7 @@ from statmill.lexicon import load_lexicon
 from statmill.model.layout import Cell, Table
 from statmill.tables.kinds import counts_columns
 from statmill.tables.sheets.records import labels_first, with_serial_dates, without_empty_parents
-from statmill.tables.sheets.rows import Region, is_figure, is_numeral, is_year
+from statmill.tables.sheets.rows import Region, is_figure, is_numeral, is_unit_row, is_year
 from statmill.tables.sheets.spreading import spread_groups, spread_units
 from statmill.tables.structure import cells_to_table
 
@@ -36,6 +36,7 @@ def region_to_table(region: Region) -> Table:
     grid = _fold_staircase(grid, depth, min(values, default=0))
     grid = _close_up_columns(grid, depth, min(values, default=0))
     values = _value_columns(grid[depth:])
+    depth -= _opens_units(grid, depth, values)
     header = spread_groups(grid[:depth], values)
     body = [spread_units(_unindented_banner(row, values), values) for row in grid[depth:]]
     body = [part for row in body for part in _unstack(row)]
@@ -78,11 +79,14 @@ def _close_up_rows(grid: Grid) -> Grid:
 def _attach_marks(grid: Grid, depth: int) -> Grid:
     """Give the note marks that have a column to themselves to the cells on their left."""
     headed = {cell.col for row in grid[:depth] for cell in row if cell.text}
+    first = min(headed, default=0)
     below: dict[int, list[bool]] = defaultdict(list)
     for row in grid[depth:]:
         for left, cell in zip([None, *row], row, strict=False):
             if cell.col not in headed:
-                is_mark = bool(left and is_figure(left) and _MARK.fullmatch(cell.text))
+                is_mark = bool(
+                    left and left.col >= first and is_figure(left) and _MARK.fullmatch(cell.text)
+                )
                 below[cell.col].append(is_mark or not cell.text)
     mark_cols = {col for col, marks in below.items() if depth and all(marks)}
 
@@ -155,6 +159,16 @@ def _close_up_columns(grid: Grid, depth: int, first_value: int) -> Grid:
         return cell if is_still else replace(cell, col=col, col_span=span)
 
     return [list(map(moved, row)) for row in grid] if kept else grid
+
+
+def _opens_units(grid: Grid, depth: int, values: Sequence[int]) -> bool:
+    """Whether the header ends in the first of several rows of units, each for its own section."""
+
+    def gives_units(row: list[Cell]) -> bool:
+        cells = [cell for cell in row if cell.col in values]
+        return not any(map(is_figure, cells)) and is_unit_row(cells)
+
+    return depth > 1 and gives_units(grid[depth - 1]) and any(map(gives_units, grid[depth:]))
 
 
 def _unindented_banner(row: list[Cell], values: Sequence[int]) -> list[Cell]:

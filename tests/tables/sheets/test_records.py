@@ -59,3 +59,15 @@ def test_a_stub_on_the_right_moves_left_under_a_grouped_header():
 def test_figures_without_labels_do_not_become_labels():
     [table] = tables_of("2019|2020|2021\n11|17|14")
     assert (table.header_rows, table.stub_cols) == (1, 0)
+
+
+def test_blocks_side_by_side_each_keep_their_own_years():
+    tables = tables_of("Year|Rate|Year|Rate\n2001|1.1|2011|2.1\n2002|1.2|2012|2.2")
+    assert [drawn(table)[1] for table in tables] == ["2001|1.1", "2011|2.1"]
+
+
+def test_numbers_before_a_name_are_its_code_unless_they_are_its_rank():
+    [coded] = tables_of("Key|Town|People\n1001|Alby|90\n1004|Bury|240\n1009|Cole|210")
+    [ranked] = tables_of("Rank|Town|People\n1|Bury|240\n2|Cole|210\n3|Alby|90")
+    assert (drawn(coded)[1], coded.stub_cols) == ("1001|Alby|90", 2)
+    assert (drawn(ranked)[1], ranked.stub_cols) == ("Bury|1|240", 1)

@@ -63,3 +63,14 @@ def test_stacked_figures_without_a_label_each_are_in_doubt_and_never_joined():
     [table] = tables_of("Land|Men\nNorth and South|12¶345")
     assert table.cells[-1].text == "12; 345"
     assert "stacked" in table.cells[-1].doubt
+
+
+def test_a_short_code_after_a_row_number_is_no_note_mark():
+    [table] = tables_of("|||2020\n1|DE|Germany|10\n2|FR|France|20\n3|IT|Italy|30")
+    assert drawn(table)[1] == "DE|Germany|10"
+
+
+def test_units_that_change_further_down_are_no_part_of_the_header():
+    sketch = "Item|2019|2020\n|EUR million|EUR million\nSales|100|110"
+    assert tables_of(sketch)[0].header_rows == 2
+    assert tables_of(f"{sketch}\n|%|%\nMargin|20|23")[0].header_rows == 1
