@@ -20,7 +20,7 @@ from statmill.parsers.office.xls import read_xls
 from statmill.parsers.office.xlsx import read_through_libreoffice, read_xlsx
 from statmill.tables.sheets.blocks import cells_to_items, items_to_blocks
 from statmill.tables.sheets.lines import Line
-from statmill.tables.sheets.workbook import with_sheet_names
+from statmill.tables.sheets.naming import with_sheet_names
 
 
 def read_word_pages(path: Path, mime: str, options: TextOptions) -> list[Page]:

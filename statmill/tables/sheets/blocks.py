@@ -6,22 +6,22 @@ from itertools import takewhile
 
 from msgspec.structs import replace
 
-from statmill.lexicon import load_lexicon
 from statmill.model.layout import Block, BlockKind, Cell, Table
 from statmill.tables.folds import unfold
-from statmill.tables.kinds import Kind, kind_of
-from statmill.tables.sheets.lines import Line, is_note, is_only_unit, is_prose
+from statmill.tables.sheets.captions import (
+    Caption,
+    caption_lines,
+    continued_caption,
+    lines_to_caption,
+)
+from statmill.tables.sheets.lines import Line, is_note, is_prose
+from statmill.tables.sheets.naming import with_corners
 from statmill.tables.sheets.regions import cells_to_regions
 from statmill.tables.sheets.rows import Region
 from statmill.tables.sheets.tidying import region_to_table
-from statmill.tables.wording import opens_caption, opens_note
-
-TITLE_LINES = 10
-"""The most lines that a title takes, with the settings that a database prints under it."""
+from statmill.tables.wording import opens_caption
 
 _BULLET = re.compile(r"([-•·▪–]|\d{1,2}[.)]) ")
-_SETTING = re.compile(r"[^:]{1,40}: ")
-_TEXT_KINDS = (BlockKind.PARAGRAPH, BlockKind.HEADING, BlockKind.CAPTION, BlockKind.LIST)
 
 
 def cells_to_items(cells: Sequence[Cell]) -> list[Line | Table]:
@@ -38,19 +38,21 @@ def cells_to_items(cells: Sequence[Cell]) -> list[Line | Table]:
 
 def items_to_blocks(items: Sequence[Line | Table], page: int) -> tuple[Block, ...]:
     items = _with_notes_marked(items)
-    places = [at for at, item in enumerate(items) if isinstance(item, Table)]
-    tables: list[Table] = []
-    for at in places:
+    tables = {at: item for at, item in enumerate(items) if isinstance(item, Table)}
+    caption, last_heads = Caption(), list[str]()
+    for at, table in tables.items():
         above = _lines_from(items, range(at - 1, -1, -1))
-        chosen = _title_lines(above)
+        chosen = caption_lines(above)
         for distance in chosen:
             items[at - 1 - distance] = replace(above[distance], kind=BlockKind.CAPTION)
-        continues = bool(tables) and all(map(_is_footnote, above))
-        table = _captioned(items, at, [above[distance].text for distance in sorted(chosen)[::-1]])
-        if continues:
-            table = replace(table, title=tables[-1].title, unit_line=tables[-1].unit_line)
-        tables.append(table)
-    for at, table in zip(places, _as_panels(tables), strict=True):
+        own = lines_to_caption([above[distance].text for distance in reversed(chosen)])
+        follows_table = len(chosen) + sum(map(_is_footnote, above)) == len(above)
+        heads = _column_heads(table)
+        is_panel = follows_table and (heads == last_heads or not own.names)
+        caption, last_heads = continued_caption(own, caption) if is_panel else own, heads
+        title, notes = " ".join(caption.names), _notes(items, at, table)
+        tables[at] = replace(table, title=title, unit_line=caption.unit, notes=notes)
+    for at, table in zip(tables, with_corners(_sharing_notes(list(tables.values()))), strict=True):
         items[at] = table
     return tuple(_item_to_block(item, page, order) for order, item in enumerate(items))
 
@@ -79,74 +81,26 @@ def _lines_from(items: Sequence[Line | Table], places: range) -> list[Line]:
     return [item for item in run if isinstance(item, Line)]
 
 
-def _title_lines(above: Sequence[Line]) -> list[int]:
-    """Which of the lines above a table, counted from the nearest, give its title and unit."""
-    near = [
-        (distance, line)
-        for distance, line in enumerate(takewhile(lambda one: one.kind in _TEXT_KINDS, above))
-        if distance < TITLE_LINES and not _is_remark(line)
-    ]
-    for count, (_, line) in enumerate(near, 1):
-        if line.kind is BlockKind.CAPTION or opens_caption(line.text):
-            return [distance for distance, _ in near[:count]]
-        if line.kind is BlockKind.HEADING:
-            break
-    chosen, has_name = [], False
-    for distance, line in near:
-        chosen.append(distance)
-        is_addition = is_only_unit(line.text) or line.text[0] == "(" or _SETTING.match(line.text)
-        has_name = has_name or not is_addition or line.kind is BlockKind.HEADING
-        if has_name and line.apart:
-            break
-    return chosen
-
-
-def _is_remark(line: Line) -> bool:
-    if line.kind is not BlockKind.PARAGRAPH or opens_caption(line.text):
-        return line.kind is BlockKind.LIST
-    lexicon = load_lexicon()
-    dates_file = any(lexicon[kind].begins(line.text) for kind in ("exported", "published"))
-    return dates_file or is_prose(line.text) or opens_note(line.text)
-
-
-def _captioned(items: Sequence[Line | Table], at: int, caption: Sequence[str]) -> Table:
-    table = items[at]
-    assert isinstance(table, Table)
-    below = _lines_from(items, range(at + 1, len(items)))
-    notes = [line.text for line in takewhile(_is_footnote, below)]
-    # A Word document keeps its footnotes at the end, far from the table that refers to them.
-    marks = {mark for cell in table.cells for mark in cell.marks}
-    last = takewhile(_is_footnote, _lines_from(items, range(len(items) - 1, at, -1)))
-    notes += reversed([one.text for one in last if one.text.split()[0] in marks])
-    return replace(
-        table,
-        title=" ".join(text for text in caption if not is_only_unit(text)),
-        unit_line=" ".join(filter(is_only_unit, caption)),
-        notes=tuple(dict.fromkeys(notes)),
-    )
-
-
-def _as_panels(tables: Sequence[Table]) -> list[Table]:
-    """Tables under one title share the notes below the last, and their corners tell them apart."""
-    corners: dict[str, set[str]] = {}
-    for table in tables:
-        corners.setdefault(table.title, set()).add(_corner(table))
-    panels: list[Table] = []
-    for table, after in reversed(list(zip(tables, [*tables[1:], None], strict=False))):
-        shares_notes = after is not None and after.title == table.title and not table.notes
-        name = _corner(table) if len(corners[table.title]) > 1 else ""
-        title = ": ".join(filter(None, (table.title, name)))
-        panels.append(
-            replace(table, title=title, notes=panels[-1].notes if shares_notes else table.notes)
-        )
-    return panels[::-1]
-
-
-def _corner(table: Table) -> str:
-    """The stub's heading, unless it is a period, which dates the panel and does not name it."""
+def _column_heads(table: Table) -> list[str]:
     header = takewhile(lambda cell: cell.row < table.header_rows, table.cells)
-    text = " ".join(cell.text for cell in header if cell.col < table.stub_cols)
-    return "" if kind_of(text[:4]) is Kind.PERIOD else text
+    return [cell.text for cell in header if cell.col >= table.stub_cols]
+
+
+def _notes(items: Sequence[Line | Table], at: int, table: Table) -> tuple[str, ...]:
+    below = takewhile(_is_footnote, _lines_from(items, range(at + 1, len(items))))
+    # A Word document keeps its footnotes at the end, far from the table that refers to them.
+    last = takewhile(_is_footnote, _lines_from(items, range(len(items) - 1, at, -1)))
+    marks = {mark for cell in table.cells for mark in cell.marks}
+    referred = reversed([line for line in last if line.text.split()[0] in marks])
+    return tuple(dict.fromkeys(line.text for line in (*below, *referred)))
+
+
+def _sharing_notes(tables: list[Table]) -> list[Table]:
+    """The notes below the last of the panels under one title are meant for all of them."""
+    for at in reversed(range(len(tables) - 1)):
+        if tables[at].title == tables[at + 1].title and not tables[at].notes:
+            tables[at] = replace(tables[at], notes=tables[at + 1].notes)
+    return tables
 
 
 def _item_to_block(item: Line | Table, page: int, order: int) -> Block:

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from statmill.lexicon import load_lexicon
 from statmill.model.layout import BlockKind
+from statmill.tables.kinds import Kind, kind_of
 
 PROSE_WORDS = 12
 """With more words than this and a full stop, a line is a sentence and no title."""
@@ -52,6 +53,11 @@ def is_note(text: str, among_rows: bool = False) -> bool:
     if _SIGN_OPENING.match(text) or lexicon["note"].begins(text) or lexicon["source"].begins(text):
         return not among_rows or ":" in text or not text[0].isalpha()
     return bool(_MARK_OPENING.match(text)) and (not among_rows or len(text.split()) > NOTE_WORDS)
+
+
+def opens_with_period(text: str) -> bool:
+    """Such as `2021 Q1`, `2022/23 Est.` or `15/03/2021`."""
+    return Kind.PERIOD in (kind_of(text), kind_of(text[:4]))
 
 
 def is_prose(text: str) -> bool:

@@ -13,6 +13,9 @@ from statmill.model.layout import BlockKind, Cell
 from statmill.tables.kinds import Kind, kind_of
 from statmill.tables.sheets.lines import Line, is_unit
 
+Grid = list[list[Cell]]
+"""Rows of cells while they are tidied. A cell's own `row` is not kept up to date."""
+
 YEAR_STEP = 10
 """The widest step between the years of a heading: that of censuses."""
 AXIS_LENGTH = 3

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from statmill.lexicon import load_lexicon
-from statmill.tables.kinds import Kind, kind_of
+from statmill.tables.sheets.lines import opens_with_period
 from statmill.tables.sheets.rows import Region, Row
 
 DETAIL_ROWS = 4
@@ -40,8 +40,7 @@ def without_series_details(region: Region) -> Region:
 
 
 def _starts_with_period(row: Row) -> bool:
-    text = row.cells[0].text
-    return Kind.PERIOD in (kind_of(text), kind_of(text[:4]))
+    return opens_with_period(row.cells[0].text)
 
 
 def _are_details(rows: Sequence[Row], stub: int) -> bool:

@@ -8,10 +8,10 @@ from msgspec.structs import replace
 from statmill.lexicon import load_lexicon
 from statmill.model.layout import Cell
 from statmill.tables.kinds import Kind, kind_of
-from statmill.tables.sheets.rows import is_figure, is_unit_row
+from statmill.tables.sheets.rows import Grid, is_figure, is_unit_row
 
 
-def spread_groups(header: Sequence[list[Cell]], values: Sequence[int]) -> list[list[Cell]]:
+def spread_groups(header: Grid, values: Sequence[int]) -> Grid:
     """Let a group's heading span its columns, where the file does not merge them."""
     rows = list(header)
     if len(rows) > 1 and values:
@@ -19,13 +19,12 @@ def spread_groups(header: Sequence[list[Cell]], values: Sequence[int]) -> list[l
     edges: set[int] = set()
     for at in range(len(rows) - 1) if values else ():
         below = {cell.col: cell.text for row in reversed(rows[at + 1 :]) for cell in row}
-        lowest = {cell.col: cell.text for row in rows[at + 1 :] for cell in row}
         stub = [cell for cell in rows[at] if cell.col < values[0]]
         labels = rows[at][len(stub) :]
         if labels and all(cell.col_span == 1 for cell in labels):
-            columns = [col for col in sorted(lowest) if col >= values[0]]
+            columns = [col for col in sorted(below) if col >= values[0]]
             labels = _centred(labels, columns, below) or _left_aligned(labels, below, edges)
-        rows[at] = _over_neighbours(stub + labels, lowest)
+        rows[at] = _over_neighbours(stub + labels, below)
         edges |= {edge for cell in labels for edge in (cell.col, cell.col + cell.col_span)}
     return rows
 

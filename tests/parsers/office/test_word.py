@@ -108,6 +108,11 @@ def test_raised_marks_stay_out_of_a_number_and_minus_signs_stay_in(read, content
     assert drawn(read(table(HEADER, row("North", content, "34"))))[1] == f"North|{expected}|34"
 
 
+def test_a_mark_alone_in_a_cell_is_in_doubt_and_does_not_join_its_neighbour(read):
+    *_, men, women = read(table(HEADER, row("North", "12", run("3", RAISED)))).cells
+    assert (men.marks, women.doubt) == ((), "only a raised mark stands in its place")
+
+
 def test_a_footnote_reaches_the_table_that_refers_to_it(read):
     marked = run("12") + '<w:r><w:footnoteReference w:id="7"/></w:r>'
     found = read(

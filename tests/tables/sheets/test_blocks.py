@@ -1,6 +1,6 @@
 import pytest
 
-from statmill.tables.sheets.workbook import with_sheet_names
+from statmill.tables.sheets.naming import with_sheet_names
 from tests.tables.sheets.sketch import blocks_of, tables_of
 
 GRID = "Land|2020|2021\nNorth|1|2\n"
@@ -24,6 +24,20 @@ def test_the_lines_above_give_the_title_and_the_unit(above, title, unit):
 def test_notes_go_to_the_table_above_and_the_title_to_the_one_below():
     first, second = tables_of(f"Exports\n{GRID}(a) Without ships\nor aircraft\n|\nImports\n{GRID}")
     assert (first.notes, second.title) == (("(a) Without ships", "or aircraft"), "Imports")
+
+
+def test_a_panels_subtitle_and_unit_replace_those_of_the_first():
+    sketch = f"Table 1. Jobs\nMales\nThousands\n{GRID}|\nFemales\n{GRID}|\nPer cent\n{GRID}"
+    assert [(table.title, table.unit_line) for table in tables_of(sketch)] == [
+        ("Table 1. Jobs Males", "Thousands"),
+        ("Table 1. Jobs Females", "Thousands"),
+        ("Table 1. Jobs Females", "Per cent"),
+    ]
+
+
+def test_a_table_with_its_own_title_and_header_inherits_no_unit():
+    _, second = tables_of(f"Jobs\nby land\nThousands\n{GRID}|\nFirms\nTrade|Small|Large\nAll|1|2")
+    assert (second.title, second.unit_line) == ("Firms", "")
 
 
 def test_panels_share_title_and_notes_and_are_named_by_their_corners():

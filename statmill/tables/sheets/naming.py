@@ -1,13 +1,23 @@
-"""What a sheet's name adds to the titles of its tables."""
+"""What a table's corner and its sheet's name add to a title that several tables share."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import takewhile
 
 from msgspec.structs import replace
 
 from statmill.lexicon import load_lexicon
-from statmill.model.layout import Block
+from statmill.model.layout import Block, Table
+from statmill.tables.sheets.lines import opens_with_period
+
+
+def with_corners(tables: Sequence[Table]) -> list[Table]:
+    """Add the stub's heading where it tells apart the panels under one title."""
+    corners: dict[str, set[str]] = defaultdict(set)
+    for table in tables:
+        corners[table.title].add(_corner(table))
+    return [_named(one, _corner(one)) if len(corners[one.title]) > 1 else one for one in tables]
 
 
 def with_sheet_names(
@@ -24,13 +34,24 @@ def with_sheet_names(
     def named(block: Block, name: str) -> Block:
         if not block.table or (block.table.title and titles[block.table.title] == 1):
             return block
-        title = ": ".join(filter(None, (block.table.title, name)))
-        return replace(block, text=title, table=replace(block.table, title=title))
+        table = _named(block.table, name)
+        return replace(block, text=table.title, table=table)
 
     return [
         tuple(named(block, name) for block in blocks)
         for blocks, name in zip(sheets, map(_meaningful, names), strict=True)
     ]
+
+
+def _named(table: Table, name: str) -> Table:
+    return replace(table, title=": ".join(filter(None, (table.title, name))))
+
+
+def _corner(table: Table) -> str:
+    """The stub's heading, unless it is a period, which dates the panel and does not name it."""
+    header = takewhile(lambda cell: cell.row < table.header_rows, table.cells)
+    text = " ".join(cell.text for cell in header if cell.col < table.stub_cols)
+    return "" if opens_with_period(text) else text
 
 
 def _meaningful(name: str) -> str:
