@@ -1,7 +1,7 @@
 """Group one edition's readings by table and label, keeping apart what only looks the same."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -95,8 +95,10 @@ def _table_to_printing(table: TableRecord, wording: Wording) -> Printing:
         rows = {r.row: r.series_row for r, _ in dated}
         columns = {r.col: r.series_column for r, _ in dated}
         in_one_row = [clash for clash in clashes if len({r.row for r in clash}) < len(clash)]
-        row_twins = _tell_apart(rows, ({r.row for r in clash} for clash in clashes))
-        column_twins = _tell_apart(columns, ({r.col for r in clash} for clash in in_one_row))
+        row_twins = _tell_apart(rows, ({r.row for r in clash} for clash in clashes), wording)
+        column_twins = _tell_apart(
+            columns, ({r.col for r in clash} for clash in in_one_row), wording
+        )
         strands = _to_strands(dated, wording, row_twins, column_twins)
     return Printing(table.series_title, strands, {period.text for _, period in dated})
 
@@ -146,19 +148,37 @@ def _is_printed_twice(repeats: list[list[Reading]]) -> bool:
     return all_equal and len(set().union(*values)) >= LIMITS.proof_values
 
 
-def _tell_apart(labels: Mapping[int, str], clashes: Iterable[set[int]]) -> dict[int, str]:
-    """Name each line that has a twin after the last line before it that has none.
+def _tell_apart(
+    labels: Mapping[int, str], clashes: Iterable[set[int]], wording: Wording
+) -> dict[int, str]:
+    """For each line with a label that is used twice, what sets it apart, whatever its period.
 
-    Unlike its rank among the twins, that still fits when one of them is dropped.
+    That is its note mark, or else the last line before it that has no twin. Its rank among the
+    twins is the last resort, because that changes when one of them is dropped.
     """
-    twins = {line for lines in clashes if len(lines) > 1 for line in lines}
-    seen: Counter[tuple[str, str]] = Counter()
-    names, landmark = {}, ""
+    rivals: dict[int, set[int]] = defaultdict(set)
+    for lines in {frozenset(lines) for lines in clashes if len(lines) > 1}:
+        for line in lines:
+            rivals[line] |= lines
+    twin_keys = {wording.key(labels[line]) for line in rivals}
+    landmarks, landmark = {}, ""
     for line, label in sorted(labels.items()):
-        if line not in twins:
+        if wording.key(label) in twin_keys:
+            landmarks[line] = landmark and f"after {landmark}"
+        else:
             landmark = label
-            continue
-        seen[label, landmark] += 1
-        rank = f"no. {seen[label, landmark]}" if seen[label, landmark] > 1 else ""
-        names[line] = " ".join(filter(None, (rank, landmark and f"after {landmark}")))
+
+    def told_apart_by(clues: Mapping[int, str]) -> set[str]:
+        differing = (line for line, lines in rivals.items() if len({clues[x] for x in lines}) > 1)
+        return {wording.key(labels[line]) for line in differing}
+
+    by_mark, by_landmark = told_apart_by(labels), told_apart_by(landmarks)
+    clues = {}
+    for line, landmark in landmarks.items():
+        key = wording.key(labels[line])
+        clues[line] = labels[line] if key in by_mark else landmark if key in by_landmark else ""
+    names = {}
+    for line, clue in clues.items():
+        rank = sum(other <= line and clues[other] == clue for other in rivals.get(line, ()))
+        names[line] = f"no. {rank} {clue}".strip() if rank > 1 else clue
     return names

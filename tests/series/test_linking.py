@@ -301,3 +301,11 @@ def test_a_table_in_two_scripts_is_named_in_latin_letters():
     (series,) = link(table("| 2020 \n Зерно Grain > Овёс Oats | 4", title)).series
     assert series.name == "Grain: Oats – Harvest of field crops"
     assert series.row_label == "Зерно Grain > Овёс Oats"
+
+
+@pytest.mark.parametrize("second", ["Replies", "Replies **"])
+def test_twin_columns_are_followed_through_the_groups_of_several_years(second):
+    group = "{0} > Month | {0} > Replies | {0} > Week | {0} > " + second
+    header = f"| {group.format(2026)} | {group.format(2027)} | 2028 > Month | 2028 > Replies"
+    linking = link(table(f"{header} \n Prices | 5 | 149 | 6 | 80 | 4 | 147 | 3 | 79 | 2 | 123"))
+    assert groups(linking) == [[5, 4, 2], [6, 3], [80, 79], [149, 147, 123]]
