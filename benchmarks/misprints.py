@@ -14,7 +14,6 @@ from decimal import Decimal
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
 from msgspec.structs import replace
 
 from statmill.lexicon import load_lexicon
@@ -56,7 +55,7 @@ def find_targets(file_name: str, table: TableRecord) -> Iterator[Target]:
     numbers = axes[0].numbers
     roundings: dict[int, list[Decimal]] = {}
     for relation in find_relations(axes):
-        if not (np.abs(relation.slopes) == 1).all():
+        if not relation.is_sum:
             continue
         for cells in relation.cells.T[relation.holds & relation.binding]:
             rounding = Decimal(numbers.rounding[cells].sum()).scaleb(-numbers.decimals)

@@ -12,6 +12,8 @@ class Thresholds(Struct, frozen=True):
     """The share of letters in common from which a word is a misspelling of another."""
     swapped_words: int = 2
     """Words. Titles that differ in no more may be one table for two places or groups."""
+    label_overlap: float = 0.6
+    """The share of words in common from which a label is reworded rather than replaced."""
     title_overlap: float = 0.3
     """The share of words in common from which a rewritten title is still on the same subject."""
     same_table_rows: float = 0.3

@@ -55,7 +55,8 @@ def judge_lines(clues: LineClues) -> bool | None:
     # What is left of the extended labels is a name in place of `Total` or of no label at all.
     if labels.likeness is Likeness.EXTENDED or fit is Fit.REVISED:
         return in_place
-    return fit is Fit.CLOSE and (clues.moved or (clues.profiled and clues.same_slot))
+    backed = clues.profiled or labels.overlap >= LIMITS.label_overlap
+    return fit is Fit.CLOSE and (clues.moved or (clues.same_slot and backed))
 
 
 def judge_tables(clues: TableClues) -> bool | None:

@@ -1,6 +1,6 @@
 """What a table's own arithmetic says of each of its readings."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from statmill.lexicon import Lexicon
 from statmill.model.origin import Origin
-from statmill.model.reading import Reading
+from statmill.model.reading import Reading, State
 from statmill.verification.blame import Break, blame_cells
 from statmill.verification.matrix import Axis, Mask, readings_to_axes
 from statmill.verification.periods import find_aggregates, find_changes
@@ -38,6 +38,8 @@ class Findings(NamedTuple):
     """The readings that are singled out, each with the reason and the value that would mend it."""
     open_breaks: list[OpenBreak]
     redatings: list[Redating]
+    fillings: dict[int, Decimal]
+    """For readings without a number, the value that a sum leaves for them."""
 
 
 def check_arithmetic(
@@ -48,8 +50,8 @@ def check_arithmetic(
     numbers = axes[0].numbers
     relations = find_relations(axes)
     unsound = np.array([r.origin in (Origin.PIXELS, Origin.UNSOUND) for r in readings] + [False])
-    settled = np.array([reading.reviewed for reading in readings] + [False])
-    faults, open_breaks = blame_cells(relations, numbers, unsound, settled)
+    corrected = np.array([r.state is State.CORRECTED for r in readings] + [False])
+    faults, open_breaks = blame_cells(relations, numbers, unsound, corrected)
 
     confirmed_by = np.full(len(readings) + 1, len(relations))
     for index, relation in reversed(list(enumerate(relations))):
@@ -57,7 +59,9 @@ def check_arithmetic(
         confirmed_by[relation.cells[vouched]] = index
     confirmed_by[numbers.hidden] = len(relations)
     proven = confirmed_by < len(relations)
-    statements = [f"agrees with a total: {r.statement}" for r in relations] + [""]
+    statements = [
+        f"agrees with a {'total' if r.is_sum else 'rate'}: {r.statement}" for r in relations
+    ] + [""]
     return Findings(
         confirmations=[statements[index] for index in confirmed_by[:-1].tolist()],
         faults={
@@ -72,6 +76,7 @@ def check_arithmetic(
             *(_summarize(relation, proven) for relation in _loose_totals(relations)),
         ],
         redatings=list(find_stale_headers(relations, readings)),
+        fillings=dict(_fillings(relations)),
     )
 
 
@@ -87,6 +92,20 @@ def find_relations(axes: Sequence[Axis]) -> list[Relation]:
             relations += (*find_changes(axis), *find_ratios(axis, summed))
         relations += find_aggregates(axis)
     return relations
+
+
+def _fillings(relations: Sequence[Relation]) -> Iterator[tuple[int, Decimal]]:
+    for relation in relations:
+        numbers = relation.axis.numbers
+        hidden = numbers.hidden[relation.cells]
+        if relation.is_sum and relation.binding.any() and not relation.loose:
+            for term, case in np.argwhere(hidden & (hidden.sum(axis=0) == 1)).tolist():
+                cells = relation.cells[:, case]
+                due = -relation.gap[case] / relation.slopes[term, case]
+                yield (
+                    int(cells[term]),
+                    numbers.to_decimal(due, cells[numbers.known[cells].argmax()]),
+                )
 
 
 def _loose_totals(relations: Sequence[Relation]) -> list[Relation]:

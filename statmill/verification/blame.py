@@ -56,12 +56,12 @@ class _Range(NamedTuple):
 
 
 def blame_cells(
-    relations: Sequence[Relation], numbers: Numbers, unsound: Mask, settled: Mask
+    relations: Sequence[Relation], numbers: Numbers, unsound: Mask, corrected: Mask
 ) -> tuple[dict[int, Fault], list[tuple[Break, list[int]]]]:
     """The cells that explain breaks, and the breaks that none explains, with their suspects.
 
     A cell is a suspect if changing it mends a break without breaking what holds. `unsound` cells
-    are the first suspects, and `settled` cells, on which a person has ruled, are none.
+    are the first suspects, and `corrected` cells, which a person has set, are none.
     """
     firm = (relation for relation in relations if not relation.loose)
     breaks = [Break(r, case) for r in firm for case in np.flatnonzero(r.broken).tolist()]
@@ -71,7 +71,7 @@ def blame_cells(
     mends: dict[int, dict[int, _Range]] = defaultdict(dict)
     for index, broken in enumerate(breaks):
         for cell, mend in _mends(broken).items():
-            if numbers.known[cell] and not settled[cell]:
+            if numbers.known[cell] and not corrected[cell]:
                 mends[cell][index] = mend & _Range(lows[cell], highs[cell])
     faults: dict[int, Fault] = {}
     suspected = []

@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from statmill.lexicon import Lexicon, load_lexicon
 from statmill.model.origin import Origin
 from statmill.model.reading import Extraction, Reading, State, TableRecord
-from statmill.verification.arithmetic import check_arithmetic
+from statmill.verification.arithmetic import Findings, check_arithmetic
 
-UNCONFIRMED_ORIGINS = {
+_UNSOUND_ORIGINS = {
     Origin.PIXELS: "read from pixels, and nothing confirms it",
     Origin.UNSOUND: "read from a font with an unsound character map, and nothing confirms it",
 }
@@ -67,10 +67,7 @@ def _verify_table(parts: Sequence[TableRecord], lexicon: Lexicon) -> Iterator[Ta
         yield from parts
         return
     found = check_arithmetic(readings, rows, lexicon)
-    for cells, period, reason in found.redatings:
-        for at in cells:
-            if not readings[at].reviewed:
-                readings[at] = replace(_noted(readings[at], reason), period=period)
+    _amend(readings, found)
     for_review = [(b.description, b.result) for b in found.open_breaks]
     for_review += [(r.reason, r.cells[0]) for r in found.redatings]
     notes = {cell: b.description for b in found.open_breaks for cell in b.suspects}
@@ -84,6 +81,18 @@ def _verify_table(parts: Sequence[TableRecord], lexicon: Lexicon) -> Iterator[Ta
             readings=tuple(r if r.state is State.REJECTED else next(judged) for r in part.readings),
             broken_relations=tuple(text for text, cell in for_review if start <= cell < end),
         )
+
+
+def _amend(readings: list[Reading], found: Findings) -> None:
+    """Give stale headers their period, and suggest a value for what could not be read."""
+    for cells, period, reason in found.redatings:
+        for at in cells:
+            if not readings[at].reviewed:
+                readings[at] = replace(_noted(readings[at], reason), period=period)
+    for at, value in found.fillings.items():
+        # What the publisher has suppressed is not to be worked out.
+        if readings[at].doubt and readings[at].obs_status != "Q":
+            readings[at] = replace(readings[at], suggestion=value)
 
 
 def _judge(
@@ -100,8 +109,8 @@ def _judge(
     if confirmation and not open_break:
         return replace(reading, state=State.CONFIRMED, evidence=confirmation)
     note = open_break and f"part of a total that fails: {open_break}"
-    if reading.origin in UNCONFIRMED_ORIGINS:
-        evidence = "; ".join(filter(None, (UNCONFIRMED_ORIGINS[reading.origin], note)))
+    if reading.origin in _UNSOUND_ORIGINS:
+        evidence = "; ".join(filter(None, (_UNSOUND_ORIGINS[reading.origin], note)))
         return replace(reading, state=State.FLAGGED, evidence=evidence)
     if note:
         reading = replace(_noted(reading, note), evidence=note)

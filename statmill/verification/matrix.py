@@ -63,7 +63,7 @@ class Numbers:
 
     def to_decimal(self, value: float, like: int) -> Decimal:
         """A value as a number with the decimals of the cell `like`."""
-        dropped = min(self.decimals, round(np.log10(2 * self.rounding[like])))
+        dropped = min(self.decimals, round(np.log10(max(2 * self.rounding[like], 1))))
         return Decimal(round(value / 10**dropped)).scaleb(dropped - self.decimals)
 
 

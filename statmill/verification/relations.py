@@ -40,6 +40,10 @@ class Relation:
         return np.asarray(known[0] & known[1:].any(axis=0) & (np.abs(self.gap) <= self.slack))
 
     @property
+    def is_sum(self) -> bool:
+        return bool((np.abs(self.slopes) == 1).all())
+
+    @property
     def broken(self) -> Mask:
         return self.binding & ~self.holds
 

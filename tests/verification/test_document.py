@@ -292,11 +292,21 @@ def test_a_correction_mends_the_totals_and_keeps_its_state():
     assert len(cells(record, State.CONFIRMED)) == 15
 
 
-def test_a_value_that_a_person_accepted_is_never_blamed():
+def test_a_misprint_that_a_person_accepted_leaves_nothing_to_review():
     misprinted = table(CROSSED.replace("3,057", "3,657"))
     (record,) = verify(changed(misprinted, "South", "Barley", state=State.CONFIRMED))
     assert cells(record, State.FLAGGED) == []
+    assert record.broken_relations == ()
     assert at(record, "South", "Barley").reviewed
+
+
+def test_a_total_suggests_what_could_not_be_read_but_not_what_was_suppressed():
+    smudged = changed(
+        table(ONE_TOTAL.replace("613", "x")), "South", "Barley", value=None, doubt="?"
+    )
+    (record,) = verify(smudged)
+    assert at(record, "South", "Barley").suggestion == 3057
+    assert at(record, "North", "Oats").suggestion is None
 
 
 def test_a_rejected_reading_takes_no_part():
