@@ -11,6 +11,8 @@ from statmill.tables.wording import is_total
 
 _STEP = 0.3
 """Ems. The smallest indent that is meant as one: a single space."""
+_DEEPEST = 5.0
+"""Ems. No heading is indented by this much more than its rows."""
 _NUMBERING = re.compile(r"(\d{1,2}(?:\.\d{1,2})*)\.? +[^\W\d]")
 
 
@@ -21,7 +23,7 @@ class _Row(Struct, gc=False):
     heading: bool
     """Whether it has no values of its own."""
     banner: bool
-    """Whether it stands over the values, and not in the stub."""
+    """Whether it is a heading in the middle of the table, and not at the margin of the stub."""
     rank: int = 0
     """Of a heading: how many more headings come before the next values."""
     closes: bool = False
@@ -40,9 +42,8 @@ def find_row_parents(
     _compare_with_neighbours(rows)
     if _ends_in_grand_total(rows):
         rows.pop()
-    valued = [row.label.bold for row in rows if not row.heading and row.label.col <= main]
-    # Where bold rows close their groups as subtotals, weight says nothing about the next rows.
-    bold_leads = valued[:1] == [True] and (sum(valued) > 1 or continued)
+    weights = [row.label.bold for row in rows if not row.heading and row.label.col <= main]
+    bold_leads = _do_bold_rows_lead(weights, continued)
     parents: dict[int, int] = {}
     open_: list[int] = []
     for index, row in enumerate(rows):
@@ -81,6 +82,8 @@ def _describe(cells: list[Cell], main: int, stub_cols: int) -> _Row | None:
 
 def _compare_with_neighbours(rows: list[_Row]) -> None:
     for upper, lower in reversed(list(pairwise(rows))):
+        # A heading that is centred on the table may still fall within a wide stub.
+        upper.banner |= upper.heading and upper.indent - lower.indent > _DEEPEST
         if upper.heading and lower.heading and upper.banner == lower.banner:
             upper.rank = lower.rank + 1
     for upper, row, following in zip(rows, rows[1:], [*rows[2:], None], strict=False):
@@ -89,6 +92,13 @@ def _compare_with_neighbours(rows: list[_Row]) -> None:
         has_children = following is not None and following.indent >= row.indent + _STEP
         if stands_out and not (upper.heading or has_children) and is_total(row.label.text):
             row.indent, row.closes = min(row.indent, upper.indent), True
+
+
+def _do_bold_rows_lead(weights: list[bool], continued: bool) -> bool:
+    """They may instead close their groups as subtotals, or be a few headline figures on top."""
+    count = sum(weights)
+    are_headlines = count > 2 and all(weights[:count])
+    return weights[:1] == [True] and (count > 1 or continued) and not are_headlines
 
 
 def _ends_in_grand_total(rows: list[_Row]) -> bool:

@@ -38,6 +38,10 @@ NESTINGS = {
         ["Hills|4", "!North|4", "Coast|5", "!South|5"],
         ["Hills", "North", "Coast", "South"],
     ),
+    "not by weight, where bold rows are only headlines": (
+        ["!Prices|4", "!Output|2", "!Rate|5", "Debt|70"],
+        ["Prices", "Output", "Rate", "Debt"],
+    ),
     "a later heading replaces only the innermost": (
         ["Revenue", "Federal", "Taxes|4", "Local", "Taxes|5"],
         [

@@ -1,6 +1,7 @@
 """The title, unit line and notes that stand above and below a grid."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from itertools import islice, pairwise, takewhile
 
@@ -32,12 +33,13 @@ def add_captions(table: Table, box: Box, em: float, lines: list[Line], tables: l
     below = list(_facing(box, em, lines, tables, DOWN))
     title = _numbered_title(above) or _title_below(below, box, tables) or _plain_title(above, em)
     texts = [join(line).text for line in reversed(title)]
+    legend = [text for text in texts if unicodedata.category(text[0]) == "So"]
     units = [text for text in texts if is_unit_line(text) and text.count("(") == text.count(")")]
     return replace(
         table,
-        title=" ".join(text for text in texts if text not in units),
+        title=" ".join(text for text in texts if text not in units + legend),
         unit_line=" ".join(units),
-        notes=tuple(_notes(below, box, em)),
+        notes=(*legend, *_notes(below, box, em)),
     )
 
 

@@ -137,7 +137,10 @@ class _Header:
         span = self.columns.centred_in(x0, x1)
         if len(span) == 1:
             return span
-        marked = len(span) < len(self.columns) - 2
+        # Walls round all of the values say nothing about any one head.
+        marked = span.start > 0 and any(
+            c.holds_figures for i, c in enumerate(self.columns.all) if i and i not in span
+        )
         below = free.get(self.columns.nearest(phrase))
         for rule in self._rules_under(phrase, below.phrases[0].y if below else phrase.y):
             x0, x1 = max(x0, rule.start), min(x1, rule.end)

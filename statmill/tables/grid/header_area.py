@@ -47,7 +47,8 @@ def _lines_above(body: Body, lattices: list[Box]) -> Iterator[Line]:
         # The text of a tall ruled header may stand far above its foot.
         foot = max([line[0].y, *(box.y1 for box in _frames_of(line, lattices))])
         reach = TOLERANCES.row_pitch * body.em * (2 if line[-1].turned else 1)
-        is_title = len(line) == 1 and line[0].size > TOLERANCES.title_size * body.em
+        is_large = len(line) == 1 and line[0].size > TOLERANCES.title_size * body.em
+        is_title = is_large and last - line[0].y > TOLERANCES.stagger * line[0].size
         if last - foot > reach or is_title or body.outline.role_of(line) is Role.OTHER:
             return
         yield line
@@ -69,7 +70,8 @@ def _is_more_header(line: Line, below: Line, ceiling: float, body: Body) -> bool
     if line[-1].x1 < outline.start and under_a_rule and pitch <= TOLERANCES.leading:
         return not body.ruling.level.part(first.y, below[0].y, first.x)
     if closed:
-        return under_a_rule and (len(line) > 1 + in_stub or _heads_values(first, below, body))
+        is_heads = len(line) > 1 + in_stub or _heads_values(first, below, body)
+        return under_a_rule and is_heads and _is_balanced(line[in_stub:], body)
     if pitch > TOLERANCES.paragraph_pitch:
         return body.is_ruled(first.y - TOLERANCES.paragraph_pitch * body.em, first.y)
     wraps = not in_stub and any(
@@ -80,6 +82,12 @@ def _is_more_header(line: Line, below: Line, ceiling: float, body: Body) -> bool
     if under_a_rule:
         return not in_stub or first.x1 < outline.start
     return _heads_values(first, below, body) and not is_unit_line(first.text)
+
+
+def _is_balanced(heads: Line, body: Body) -> bool:
+    """Heads over a rule that goes right across are over all the values, as a legend is not."""
+    start, end = body.outline.start, body.box.x1
+    return abs((heads[0].x0 + heads[-1].x1) / 2 - (start + end) / 2) < (end - start) / 4 + body.em
 
 
 def _heads_values(phrase: Phrase, below: Line, body: Body) -> bool:

@@ -90,7 +90,10 @@ def _adds_heads(look: _Look, above: list[_Look], end: int) -> bool:
         return not (closed and is_labelled and widest >= len(look.cells) and not is_one_unit)
     pitch = (look.line[0].y - above[-1].line[0].y) / look.line[0].size
     is_complete = any(other.names_columns for other in above)
-    return not closed and (look.ruled or not is_complete or pitch <= TOLERANCES.wrap_leading)
+    wraps = pitch <= TOLERANCES.wrap_leading and any(
+        look.cells[0].is_flush_with(cell) for other in above for cell in other.cells
+    )
+    return not closed and (look.ruled or not is_complete or wraps)
 
 
 def _to_closing_rule(end: int, looks: list[_Look], width: int) -> int:

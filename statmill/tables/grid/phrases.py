@@ -1,6 +1,7 @@
 """Phrases, which are runs of words that belong to one cell, and the lines that they stand on."""
 
 from collections.abc import Iterable, Sequence
+from math import inf
 from operator import attrgetter
 
 from msgspec import Struct
@@ -82,19 +83,27 @@ def join(phrases: Sequence[Phrase]) -> Phrase:
 
 def phrases_to_lines(phrases: Iterable[Phrase]) -> list[Line]:
     lines: list[Line] = []
-    top = last = float("-inf")
-    size = 0.0
+    top = last = -inf
     for phrase in sorted(phrases, key=_HEIGHT):
-        # A subscript is small, and belongs to the line by the measure of that line's type.
-        reach = TOLERANCES.same_line * (size if size > phrase.size else phrase.size)
-        if phrase.y - last > reach or phrase.y - top > 1.5 * reach:
+        reach = TOLERANCES.same_line * phrase.size
+        # Heights may creep down a line, but not by more than half as much again.
+        is_lower = phrase.y - last > reach or phrase.y - top > 1.5 * reach
+        if is_lower and not (phrase.y - top < phrase.size and _is_subscript(phrase, lines[-1])):
             lines.append([])
-            top, size = phrase.y, phrase.size
+            top = phrase.y
         lines[-1].append(phrase)
         last = phrase.y
     for line in lines:
         line.sort(key=_LEFT)
     return lines
+
+
+def _is_subscript(phrase: Phrase, line: Line) -> bool:
+    return any(
+        abs(phrase.x0 - host.x1) < TOLERANCES.aligned * phrase.size
+        and phrase.y - host.y < TOLERANCES.same_line * host.size
+        for host in line
+    )
 
 
 def phrases_within(lines: Iterable[Line], box: Box) -> list[Phrase]:

@@ -15,6 +15,8 @@ _LEADING_GROUP = re.compile(r"\D*\d{1,3}")
 _NEXT_GROUP = re.compile(r"\d{3}(?:[.,]\d{1,2}|,\d+)?\D*")
 _MARK_HEIGHT = 1.3
 """In its own ems: how far the middle of a raised mark is above that of its word, at most."""
+_ARROWS = frozenset("▲▼△▽↑↓↗↘")
+"""They show a trend, and are no part of the figure before them."""
 _PREFIX = re.compile(r"[A-Z]{0,3}[$€£¥₹]|[<>≤≥±]")
 
 
@@ -99,9 +101,11 @@ def _follows(run: Line, word: Phrase, walls: list[float]) -> bool:
     if last.kind is not Kind.FIGURE:
         return True
     if word.kind is not Kind.FIGURE:
-        # A label may follow close on the figures of another table, or of another fold.
-        opens_label = word.text[0].isupper() and all(part.kind is Kind.FIGURE for part in run)
-        return not opens_label or gap <= TOLERANCES.space or _is_one_typed_space(last, word)
+        # A sign in the next column, or the label of another fold, may follow close on a figure.
+        is_next_cell = word.text[0].isupper() or word.kind is Kind.SIGN
+        is_next_cell &= all(part.kind is Kind.FIGURE for part in run)
+        is_spaced = gap <= TOLERANCES.space or _is_one_typed_space(last, word)
+        return not is_next_cell or (is_spaced and word.text not in _ARROWS)
     if _LEADING_GROUP.fullmatch(last.text) and _NEXT_GROUP.fullmatch(word.text):
         return gap <= TOLERANCES.space or _is_one_typed_space(last, word)
     in_text = any(part.kind is Kind.TEXT for part in run) and gap <= TOLERANCES.space

@@ -37,6 +37,18 @@ def test_a_paragraph_over_a_table_is_no_title():
     assert table.title == ""
 
 
+def test_a_legend_between_rules_over_the_header_is_a_note():
+    table = table_in("""
+        ────────────────────────────────────────────────────
+                                                ▲ up  ▼ down
+        ────────────────────────────────────────────────────
+        Region     Farms    Mills    Mines    Shops    Banks
+        North        350      300       12      410       31
+        South        120      125        9      388       27
+    """)
+    assert (table.header_rows, table.notes) == (1, ("▲ up ▼ down",))
+
+
 def test_each_note_is_whole_and_the_page_number_is_none():
     table = table_in(f"""{GRID}     (a) Farms with less than one hectare
      are left out.

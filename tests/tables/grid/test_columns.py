@@ -58,6 +58,16 @@ def test_a_minus_set_flush_left_stays_with_its_figure():
     assert body(table) == ["North|1,204|+ 1.2", "South|988|– 10.5", "East|2,310|– 0.3"]
 
 
+def test_an_arrow_close_after_a_figure_belongs_to_the_next_column():
+    table = table_in("""
+        Item     Today    Trend
+        Prices    5,03_▼_(5)
+        Output    1,99     (12)
+        Rate     13,75_▲_(1)
+    """)
+    assert body(table) == ["Prices|5,03|▼ (5)", "Output|1,99|(12)", "Rate|13,75|▲ (1)"]
+
+
 def test_a_headed_column_of_dashes_is_no_ones_minus():
     table = table_in("""
         Region   Mines   Mills
