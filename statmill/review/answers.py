@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import partial
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 from duckdb import DuckDBPyConnection
+from msgspec import Meta
 
 from statmill.model.correction import Field, Kind
 from statmill.model.errors import UsageError
@@ -93,7 +94,7 @@ class Answer:
     text: str = ""
     reason: str = ""
     kind: Kind = Kind.MISREAD
-    seconds: float | None = None
+    seconds: Annotated[float, Meta(ge=0)] | None = None
 
 
 def answer_item(queue: Queue, answer: Answer, author: str) -> list[Decision]:
@@ -178,9 +179,12 @@ def _change_and_readings(
     allowed = [name for name, c in CHANGES.items() if c.whole_table or not case.table]
     if answer.change not in allowed:
         raise UsageError(f"Say which field to correct: {', '.join(allowed)}.")
-    if answer.change == "value":
-        _refuse_doubtful_point(answer.text.strip(), case.readings[0])
-    return CHANGES[answer.change], (case.readings or case.table)[:1]
+    change, typed = CHANGES[answer.change], answer.text.strip()
+    if change.field is Field.VALUE:
+        _refuse_doubtful_point(typed, case.readings[0])
+    if change.field in (Field.ROW_LABEL, Field.COLUMN_LABEL) and not typed:
+        raise UsageError(f"Type the new {change.label.lower()}.")
+    return change, (case.readings or case.table)[:1]
 
 
 def _refuse_doubtful_point(typed: str, reading: Record) -> None:

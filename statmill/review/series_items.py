@@ -93,7 +93,7 @@ def _flagged(group: Record) -> Iterator[Item]:
     table = Item(
         Matter.TABLE,
         key=Matter.TABLE.key(group["table_id"], group["kind_of_reason"]),
-        reason=reasons[0],
+        reason=reasons[0] + (", and the like for the others" if len(set(reasons)) > 1 else ""),
         value_ids=value_ids,
         use=(max(named), sum(dict(zip(series, vintages, strict=True)).values())),
         **place_of(group),

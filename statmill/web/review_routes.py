@@ -69,7 +69,7 @@ def review(request: Request) -> Response:
     site, first = queue_of(request).site, request.path_params.get("value_id")
     if first and (reading := find_reading(site, first)).get("retired"):
         raise UsageError(f"The value {first} of {reading['file_name']} is no longer published.")
-    return page(request, "review.html", {"first": first})
+    return page(request, "review.html", {"first": first, **_progress(request)})
 
 
 def item(request: Request, wanted: Wanted) -> object:
@@ -86,9 +86,7 @@ def item(request: Request, wanted: Wanted) -> object:
 
 
 def progress(request: Request) -> Response:
-    selection = _selection(request)
-    found = queue_of(request).backlog().progress(replace(selection, matter=None))
-    return page(request, "progress.html", {"progress": found, "selection": selection})
+    return page(request, "progress.html", _progress(request))
 
 
 def answer(request: Request, given: Answer) -> object:
@@ -116,6 +114,12 @@ def _shown(request: Request, item: Item) -> object:
         background = background_of(queue.site, warehouse, case)
     context = {"item": item, "case": case, "history": history, **background}
     return {"key": item.key, "html": render(request, ITEM_TEMPLATES[item.matter], context)}
+
+
+def _progress(request: Request) -> dict[str, object]:
+    selection = _selection(request)
+    of_all_matters = queue_of(request).backlog().progress(replace(selection, matter=None))
+    return {"progress": of_all_matters, "selection": selection}
 
 
 def _selection(request: Request) -> Selection:

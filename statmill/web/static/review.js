@@ -288,4 +288,3 @@ window.addEventListener("beforeunload", (event) => {
 });
 
 run(() => visit(desk.dataset.first));
-showProgress();

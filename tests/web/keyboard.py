@@ -1,0 +1,16 @@
+from playwright.sync_api import expect
+
+
+def press(tab, *keys):
+    """Each key when the desk is ready for it."""
+    for key in keys:
+        expect(tab.locator("#desk")).to_have_attribute("aria-busy", "false")
+        tab.keyboard.press(key)
+
+
+def expect_said(tab, message):
+    expect(tab.locator("#said")).to_have_text(message)
+
+
+def expect_picture(image):
+    assert image.evaluate("image => image.decode().then(() => image.naturalWidth)") > 300
