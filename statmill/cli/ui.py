@@ -1,6 +1,5 @@
 """`statmill ui`: the web pages, Dagster's UI and its sensors."""
 
-import os
 import signal
 from contextlib import suppress
 from typing import Annotated
@@ -35,13 +34,12 @@ def ui(
     from statmill.web.serving import pages_running
 
     found = Archive(find_archive(archive, create=True).root)
-    if port:
-        os.environ["STATMILL_UI__PORT"] = str(port)
     settings = load_settings(found.settings_file).ui
-    host, port = host or settings.host, settings.port
-    access = load_access(host, settings.pages_url, author_or_user(author))
+    host, port = host or settings.host, port or settings.port
+    settings = settings.model_copy(update={"host": host, "port": port})
+    access = load_access(settings, author_or_user(author))
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with suppress(KeyboardInterrupt), pages_running(found, host, port + 1, access, restricted):
+    with suppress(KeyboardInterrupt), pages_running(found, settings, port + 1, access, restricted):
         address = f"[{host}]" if ":" in host else host
         say(f"Review pages: {settings.pages_url or f'http://{address}:{port + 1}'}", style="green")
         if access.exposed and not settings.pages_url.startswith("https:"):

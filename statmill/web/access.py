@@ -13,6 +13,7 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from statmill.model.errors import UsageError
+from statmill.settings import Ui
 
 REVIEWERS_VARIABLE = "STATMILL_REVIEWERS"
 SHORTEST_PASSWORD = 12
@@ -41,18 +42,18 @@ class Access:
     public_url: str = ""
 
 
-def load_access(host: str, public_url: str, author: str) -> Access:
+def load_access(ui: Ui, author: str) -> Access:
     passwords = _read_passwords(os.environ.get(REVIEWERS_VARIABLE, ""))
-    outside = [name for name in (host, _host_name(public_url) or host) if not is_loopback(name)]
+    outside = [name for name in (ui.host, _host_name(ui.pages_link)) if not _is_loopback(name)]
     if outside and not passwords:
         raise UsageError(
             f"Other machines could reach the pages at {outside[0]}, so reviewers must sign in. "
             f"Set {REVIEWERS_VARIABLE}=name:password,name:password"
         )
-    return Access(author, passwords, bool(outside), public_url)
+    return Access(author, passwords, bool(outside), ui.pages_url)
 
 
-def is_loopback(host: str) -> bool:
+def _is_loopback(host: str) -> bool:
     try:
         return ipaddress.ip_address(host).is_loopback
     except ValueError:
@@ -80,7 +81,7 @@ class Guard:
 
     def _refusal(self, scope: Scope, headers: Headers) -> Response | None:
         # A hostile site can point a name of its own at loopback, and then read as same-origin.
-        if not self.access.exposed and not is_loopback(_host_name(f"//{headers.get('host')}")):
+        if not self.access.exposed and not _is_loopback(_host_name(f"//{headers.get('host')}")):
             return PlainTextResponse("These pages answer only as localhost.", 400)
         if not scope["user"]:
             challenge = {"WWW-Authenticate": 'Basic realm="Statmill", charset="UTF-8"'}

@@ -22,7 +22,7 @@ LARGEST_BODY = 2_000_000
 """In bytes: room to take back the decisions on a table of 200,000 values."""
 
 
-def build_app(sites: Sequence[Site], access: Access) -> Starlette:
+def build_app(sites: Sequence[Site], access: Access, dagster_link: str) -> Starlette:
     app = Starlette(
         routes=[
             Route("/", lambda _: RedirectResponse(f"/{sites[0].archive.location}/")),
@@ -34,6 +34,7 @@ def build_app(sites: Sequence[Site], access: Access) -> Starlette:
         max_body_size=LARGEST_BODY,
     )
     app.state.queues = {site.archive.location: Queue(site) for site in sites}
+    app.state.dagster_link = dagster_link
     return app
 
 

@@ -11,7 +11,6 @@ from starlette.responses import HTMLResponse
 from statmill.review.answers import CHANGES, CHOICES, USUAL_REASONS, describe
 from statmill.review.cases import plain_number
 from statmill.review.queue import Queue
-from statmill.settings import Ui
 
 TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader(__package__),
@@ -32,17 +31,15 @@ def queue_of(request: Request) -> Queue:
 
 def render(request: Request, template: str, context: Mapping[str, object]) -> str:
     queues: dict[str, Queue] = request.app.state.queues
-    first = next(iter(queues.values()))
-    location = queues.get(request.path_params.get("location", ""), first).site.archive.location
+    asked = request.path_params.get("location")
+    location = asked if asked in queues else next(iter(queues))
 
     def url(*parts: object, **query: object) -> str:
         path = "/".join(quote(str(part), safe="") for part in (location, *parts))
         return f"/{path}{'' if parts else '/'}{_query(query)}"
 
     def dagster_url(*path: str, **query: object) -> str:
-        # Dagster is one for both sites, and its address is set in the archive's own settings.
-        ui: Ui = first.site.settings.ui
-        return f"{ui.dagster_link}/{'/'.join(path)}{_query(query)}"
+        return f"{request.app.state.dagster_link}/{'/'.join(path)}{_query(query)}"
 
     return TEMPLATES.get_template(template).render(
         context,
@@ -69,6 +66,11 @@ def grouped(value: float | None) -> str:
     return sign + f"{int(whole):,}".replace(",", "\u202f") + point + decimals
 
 
+def sentence(text: str) -> str:
+    """With a capital, unless it starts with a file's name."""
+    return text[0].upper() + text[1:] if text.partition(" ")[0].isalpha() else text
+
+
 def _query(fields: Mapping[str, object]) -> str:
     filled = {name: value for name, value in fields.items() if value}
     return f"?{urlencode(filled)}" if filled else ""
@@ -80,5 +82,5 @@ TEMPLATES.filters |= {
     "describe": describe,
     "grouped": grouped,
     "plain": plain_number,
-    "sentence": lambda text: text[:1].upper() + text[1:],
+    "sentence": sentence,
 }

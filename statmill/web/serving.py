@@ -10,6 +10,7 @@ import uvicorn
 from statmill.archive import Archive
 from statmill.model.errors import UsageError
 from statmill.resources.site import Site
+from statmill.settings import Ui
 from statmill.web.access import Access
 from statmill.web.app import build_app
 
@@ -20,16 +21,16 @@ STOP_SECONDS = 5
 
 @contextmanager
 def pages_running(
-    archive: Archive, host: str, port: int, access: Access, restricted: bool = False
+    archive: Archive, ui: Ui, port: int, access: Access, restricted: bool = False
 ) -> Iterator[int]:
     """Yields the port. Other machines get the on-premises site only with `restricted`."""
     archives = [Archive(archive.root)]
     if restricted or not access.exposed:
         archives.append(Archive(archive.root, restricted=True))
-    with _listen(host, port) as listener, ExitStack() as stack:
+    with _listen(ui.host, port) as listener, ExitStack() as stack:
         sites = [stack.enter_context(Site(each, DRAWING_WORKERS)) for each in archives]
         config = uvicorn.Config(
-            build_app(sites, access),
+            build_app(sites, access, ui.dagster_link),
             log_level="warning",
             lifespan="off",
             ws="none",

@@ -22,7 +22,7 @@ def test_an_answer_of_each_kind_reaches_the_next_release_and_empties_the_queue(d
         answer(queue, items(queue, matter)[0].key, "accept")
     assert {item.matter for item in items(queue)} == {"sample"}
 
-    doubts.run(code=1)
+    doubts.run()
 
     assert queue.backlog().release == 2
     assert {item.matter for item in items(queue)} == {"sample"}

@@ -66,7 +66,7 @@ def test_a_correction_that_a_new_extraction_strands_comes_to_the_queue(doubts, q
     cod = doubts.one("SELECT value_id FROM readings WHERE text = '412' AND state <> 'flagged'")
     answer(queue, cod, "correct", text="421")
     doubts.configure(SETTINGS + '[collections.catch]\nignore_tables = ["Catch by species"]')
-    doubts.run(code=1)
+    assert "partial.pdf is partly read" in doubts.run(code=1)
 
     (stranded,) = items(queue, Matter.CORRECTION)
     assert stranded.file_name == "partial.pdf"

@@ -5,6 +5,7 @@ import requests
 from playwright.sync_api import expect, sync_playwright
 
 from statmill.archive import Archive
+from statmill.settings import Ui
 from statmill.web.access import load_access
 from statmill.web.serving import pages_running
 from tests.review.doubts import copy_doubts
@@ -28,8 +29,8 @@ def doubts(tmp_path_factory, archive):
 @pytest.fixture
 def pages(doubts):
     """The address of that archive's pages."""
-    access = load_access("127.0.0.1", "", "steward")
-    with pages_running(Archive(doubts.folder), "127.0.0.1", 0, access) as port:
+    access = load_access(Ui(), "steward")
+    with pages_running(Archive(doubts.folder), Ui(), 0, access) as port:
         yield f"http://127.0.0.1:{port}"
 
 

@@ -6,6 +6,7 @@ import pytest
 from statmill.archive import Archive
 from statmill.model.errors import UsageError
 from statmill.resources.ledger.rows import Dismissal
+from statmill.settings import Ui
 from statmill.web.access import load_access
 from statmill.web.serving import pages_running
 
@@ -30,8 +31,8 @@ def behind_a_proxy(doubts, monkeypatch):
 
     @contextmanager
     def serve(restricted=False):
-        access = load_access("127.0.0.1", PROXY, "steward")
-        with pages_running(Archive(doubts.folder), "127.0.0.1", 0, access, restricted) as port:
+        access = load_access(Ui(pages_url=PROXY), "steward")
+        with pages_running(Archive(doubts.folder), Ui(), 0, access, restricted) as port:
             yield f"http://127.0.0.1:{port}"
 
     return serve
@@ -89,7 +90,7 @@ def test_the_command_does_not_listen_beyond_loopback_without_reviewers(archive):
 def test_a_short_password_is_refused_and_not_repeated(monkeypatch):
     monkeypatch.setenv("STATMILL_REVIEWERS", "one:long enough here,two:sesame")
     with pytest.raises(UsageError, match="entry 2 must be name:password") as refusal:
-        load_access("127.0.0.1", "", "steward")
+        load_access(Ui(), "steward")
     assert "sesame" not in str(refusal.value)
 
 

@@ -70,22 +70,23 @@ function fill() {
       const item = await fetchNext();
       if (!item.key || item.key === current.key) return;
       into.push(item);
-      fill();
+      if (into === ahead) fill();
     })
     .catch(() => {}); // The same request is made again, aloud, when its item is needed.
 }
 
 async function next() {
   if (!ahead.length) await filling;
+  if (!ahead.length) await sending;
   show(ahead.shift() ?? (await fetchNext()));
+  fill();
 }
 
-// What was fetched ahead may be out of date once a table or a value is changed out of turn.
+// Nothing is kept ahead of an item that is out of turn: its answer may change the next ones.
 async function visit(key) {
-  await sending;
-  const item = await fetchItem({ key, without: [...skipped] });
   ahead = [];
-  show(item);
+  await sending;
+  show(await fetchItem({ key, without: [...skipped] }));
 }
 
 function show(item) {
@@ -94,7 +95,6 @@ function show(item) {
   desk.dataset.key = item.key ?? "";
   shownAt = hiddenAt = performance.now();
   item.pictured.then(() => centreMarks(item.element));
-  fill();
 }
 
 function centreMarks(element) {
@@ -287,4 +287,4 @@ window.addEventListener("beforeunload", (event) => {
   if (unsent.size) event.preventDefault();
 });
 
-run(() => visit(desk.dataset.first));
+run(() => (desk.dataset.first ? visit(desk.dataset.first) : next()));
