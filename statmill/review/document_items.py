@@ -16,7 +16,7 @@ TROUBLED = "SELECT document_id FROM documents WHERE status IN ('held', 'failed',
 POOR_PAGES = """
     SELECT document_id, file_name, list(page ORDER BY page) AS pages, min(quality) AS quality
     FROM pages JOIN documents USING (document_id)
-    WHERE quality < $least AND words > 0 AND page IS NOT NULL AND status <> 'held'
+    WHERE quality < $least AND pages.problem IS NULL AND page IS NOT NULL AND status <> 'held'
     GROUP BY ALL ORDER BY file_name"""
 OPEN_UPGRADES = """
     SELECT new_versions, status, list(file_name ORDER BY file_name) AS file_names,

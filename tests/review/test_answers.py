@@ -9,7 +9,7 @@ from statmill.review.queue import Queue
 from tests.review.doubts import MISPRINT, answer, items, look_at
 
 
-def test_an_answer_of_each_kind_reaches_the_next_release_and_empties_the_queue(doubts, queue):
+def test_an_answer_of_each_kind_reaches_the_next_release(doubts, queue):
     first, second = items(queue, Matter.TABLE)
     answer(queue, first.key, "reject")
     answer(queue, second.key, "correct", change="table_unit", text="euros")
@@ -25,7 +25,8 @@ def test_an_answer_of_each_kind_reaches_the_next_release_and_empties_the_queue(d
     doubts.run()
 
     assert queue.backlog().release == 2
-    assert {item.matter for item in items(queue)} == {"sample"}
+    left = [(item.matter, item.file_name) for item in items(queue) if item.matter != "sample"]
+    assert left == [("pages", "garbled.pdf")]
     assert doubts.query(
         "SELECT value, unit, state FROM readings WHERE period = '2021' AND file_name LIKE 'wages%' "
         "ORDER BY file_name, grid_row LIMIT 3 OFFSET 3"

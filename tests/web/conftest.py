@@ -1,24 +1,12 @@
-import shutil
-
 import pytest
 import requests
-from playwright.sync_api import expect, sync_playwright
 
 from statmill.archive import Archive
 from statmill.settings import Ui
 from statmill.web.access import load_access
 from statmill.web.serving import pages_running
 from tests.review.doubts import copy_doubts
-
-PATIENCE_MS = 120_000
-QUIET_CHROMIUM = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
+from tests.serving import browser_page
 
 
 @pytest.fixture
@@ -41,22 +29,11 @@ def http():
         yield session
 
 
-@pytest.fixture(scope="module")
-def browser():
-    expect.set_options(timeout=PATIENCE_MS)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=QUIET_CHROMIUM
-        )
-
-
 @pytest.fixture
-def tab(browser):
+def tab():
     """A script's error, or anything that the content security policy blocks, fails the test."""
     errors = []
-    with browser.new_context() as context:
-        context.set_default_timeout(PATIENCE_MS)
-        page = context.new_page()
+    with browser_page() as page:
         page.on("pageerror", errors.append)
         page.on("console", lambda line: "Security Policy" in line.text and errors.append(line.text))
         yield page

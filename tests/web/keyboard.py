@@ -1,5 +1,7 @@
 from playwright.sync_api import expect
 
+expect.set_options(timeout=90_000)
+
 
 def press(tab, *keys):
     """Each key when the desk is ready for it."""

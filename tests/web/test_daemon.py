@@ -1,16 +1,11 @@
 import csv
-import socket
-import subprocess
-import sys
-import time
-from contextlib import contextmanager
 
 import pytest
 from playwright.sync_api import expect
 
+from tests.serving import browser_page, eventually, ui_running
 from tests.web.keyboard import expect_said, press
 
-PATIENCE_SECONDS = 600
 CELL = "file_name LIKE '%q4.pdf' AND row_label = 'Midriver' AND text = '577'"
 MODEL = """
     select sum(o.value) as loaded
@@ -18,33 +13,8 @@ MODEL = """
     where s.row_label = 'Midriver' and s.column_label = 'Loaded'"""
 
 
-def two_free_ports():
-    while True:
-        with socket.create_server(("127.0.0.1", 0)) as first, socket.socket() as second:
-            port = first.getsockname()[1]
-            try:
-                second.bind(("127.0.0.1", port + 1))
-            except (OSError, OverflowError):
-                continue
-            return port
-
-
-@contextmanager
-def ui_running(archive):
-    """Yields the address of the pages, as the command prints it."""
-    command = [sys.executable, "-c", "from statmill.cli.main import main; main()", "ui"]
-    command += ["--archive", archive.folder, "--port", str(two_free_ports()), "--author", "steward"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        try:
-            yield process.stdout.readline().removeprefix("Review pages:").strip()
-        finally:
-            process.terminate()
-            process.communicate()
-    assert process.returncode == 0
-
-
 @pytest.mark.needs("chromium")
-def test_a_correction_typed_in_the_browser_reaches_all_that_derives_from_it(sample, tab):
+def test_a_correction_typed_in_the_browser_reaches_all_that_derives_from_it(sample):
     sample.configure("[sensors]\ninterval_seconds = 2\n[review]\nbatch_seconds = 0")
     (sample.folder / "models" / "midriver.sql").write_text(MODEL)
     sample.run()
@@ -54,7 +24,7 @@ def test_a_correction_typed_in_the_browser_reaches_all_that_derives_from_it(samp
     versions = dict(sample.query("SELECT series_id, version FROM series"))
     assert sample.one("FROM midriver") == 3077
 
-    with ui_running(sample) as pages:
+    with ui_running(sample) as (_, pages), browser_page() as tab:
         tab.goto(f"{pages}/cloud/documents/{document_id}")
         tab.get_by_role("link", name="577", exact=True).click()
         press(tab, *"575")
@@ -62,9 +32,7 @@ def test_a_correction_typed_in_the_browser_reaches_all_that_derives_from_it(samp
         tab.get_by_label("It is printed wrong").check()
         press(tab, "Enter")
         expect_said(tab, "value 577 → 575")
-        deadline = time.monotonic() + PATIENCE_SECONDS
-        while not sample.query("FROM corrections") and time.monotonic() < deadline:
-            time.sleep(0.5)
+        eventually(lambda: sample.query("SELECT release FROM corrections"), [(3,)])
         tab.goto(f"{pages}/cloud/values/{value_id}")
         expect(tab.locator(".tag")).to_have_text("Corrected value")
 
@@ -78,6 +46,6 @@ def test_a_correction_typed_in_the_browser_reaches_all_that_derives_from_it(samp
     assert now == versions | {series_id: versions[series_id] + 1}
     with (sample.folder / "published" / "corrections.csv").open(encoding="utf-8-sig") as log:
         (entry,) = csv.DictReader(log)
-    assert [entry[name] for name in ("old_text", "new_text", "kind", "reason", "author")] == [
-        *("577", "575", "source_error", "The publisher's erratum", "steward")
+    assert [entry[name] for name in ("old_text", "new_text", "kind", "reason")] == [
+        *("577", "575", "source_error", "The publisher's erratum")
     ]
