@@ -13,6 +13,8 @@ from statmill.dbt_like_sql.lineage import Column, describe_columns
 from statmill.dbt_like_sql.project import DeclaredTest, Model, ModelError
 
 CREATE = {"table": "TABLE", "view": "VIEW", "ephemeral": "TEMPORARY TABLE", "macro": "MACRO"}
+QUERY_KINDS = (duckdb.StatementType.SELECT, duckdb.StatementType.MULTI)
+"""DuckDB gives a PIVOT the second kind."""
 
 
 @dataclass(frozen=True)
@@ -74,28 +76,13 @@ def _create(connection: DuckDBPyConnection, model: Model) -> str:
         relation += f"({', '.join('NULL' for _ in model.parameters)})"
     with _blaming(model):
         statements = connection.extract_statements(model.sql)
-        # DuckDB turns PIVOT into several statements, so only the last one's kind tells.
-        if (
-            not statements
-            or statements[-1].type != duckdb.StatementType.SELECT
-            or _has_several(model.sql)
-        ):
+        if len(statements) != 1 or statements[0].type not in QUERY_KINDS:
             raise ModelError(
                 model, _first_code_line(model), "a model must be one SELECT statement."
             )
         # The query starts on line 1, so DuckDB's line numbers are those of the file.
         connection.execute(f"CREATE {head} {model.sql}")
     return relation
-
-
-def _has_several(sql: str) -> bool:
-    data = sql.encode()
-    marks = [
-        data[start : start + 1]
-        for start, kind in duckdb.tokenize(sql)
-        if kind != duckdb.token_type.comment
-    ]
-    return b";" in marks[:-1]
 
 
 def _comment(connection: DuckDBPyConnection, model: Model, columns: list[Column]) -> None:
