@@ -16,7 +16,9 @@ from statmill.readings.titles import read_title
 
 _FRONT_PAGES = 3
 """A cover, its back and a title page."""
-_LEAD_CHARACTERS = 40
+_OPENING_CHARACTERS = 400
+"""How much of a block is searched for a date."""
+_LEAD_WORDS = 4
 """How far before a date the word `published` may stand."""
 _DATELINE_WORDS = 8
 """A paragraph with more words beside its date is prose, whose dates are those of other things."""
@@ -135,20 +137,22 @@ def _printed_dates(
         is_above_tables = is_above_tables and not block.table
         if block.table or block.kind is BlockKind.FIGURE or _is_about_a_table(block.text, lexicon):
             continue
-        is_heading = block.kind in (BlockKind.HEADING, BlockKind.RUNNING_HEAD)
+        text = block.text[:_OPENING_CHARACTERS]
         is_placed = is_above_tables or block.kind is BlockKind.RUNNING_HEAD
-        text = block.text[: 10 * _LEAD_CHARACTERS]
+        is_heading = block.kind in (BlockKind.HEADING, BlockKind.RUNNING_HEAD)
         for mention in find_mentions(text, habits, lexicon):
-            lead = text[max(0, mention.start - _LEAD_CHARACTERS) : mention.start]
-            if not mention.when.within_year or not _is_sure(mention.when):
+            before = text[: mention.start].split()
+            lead = " ".join(before[-_LEAD_WORDS:])
+            if not (mention.when.within_year and _is_sure(mention.when)):
                 continue
-            words = len(f"{text[: mention.start]} {text[mention.end :]}".split())
-            is_announced = lexicon["published"].occurs_in(lead) and words <= _HEADING_WORDS
+            if lexicon["next_edition"].occurs_in(lead):
+                continue
+            words = len(before) + len(text[mention.end :].split())
             is_line = words <= (_HEADING_WORDS if is_heading else _DATELINE_WORDS)
-            if (is_announced or (is_line and is_placed)) and not lexicon["next_edition"].occurs_in(
-                lead
-            ):
-                yield mention.when, is_announced
+            if lexicon["published"].occurs_in(lead) and (is_line or len(before) <= _LEAD_WORDS):
+                yield mention.when, True
+            elif is_line and is_placed:
+                yield mention.when, False
 
 
 def _is_about_a_table(text: str, lexicon: Lexicon) -> bool:

@@ -53,6 +53,7 @@ def test_the_date_of_issue_is_told_from_other_dates():
         "Consumer prices, March 2021",
         line("Next release: 12 May 2021"),
         line("Croatia joined the Union on 1 July 2013 and is counted as a member since then."),
+        line("The list of members was then updated in July 2013 to take in all of the new ones."),
         line("Release date: 14 April 2021"),
         under("Total"),
     )

@@ -132,3 +132,9 @@ def test_the_labels_that_an_earlier_page_leaves_open_come_first():
 def test_a_mark_stays_in_the_series_label_where_it_tells_two_columns_apart():
     readings = read(under("2026 > Replies**", "2026 > Replies***", "2027 > Replies**"))
     assert [r.series_column for r in readings] == ["Replies **", "Replies ***", "Replies **"]
+
+
+def test_a_change_that_recurs_belongs_to_the_label_before_it():
+    grid = table(" | 2021\nExports | 5\n% change | 1\nImports | 6\n% change | 2")
+    labels = [reading.series_row for reading in read(grid)]
+    assert labels == ["Exports", "Exports > % change", "Imports", "Imports > % change"]

@@ -1,7 +1,7 @@
 """The periods in the labels of a table's rows, or of its columns, read together."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -79,7 +79,7 @@ def date_paths(
     if false := _false_periods(labelled, are_rows, lexicon):
         undated = {old: _Label(old.text, old.text, old.marks, old.heading) for old in false}
         labelled = [tuple(undated.get(label, label) for label in path) for path in labelled]
-    return _told_apart(labelled, lexicon)
+    return _attach_companions(_told_apart(labelled, lexicon), lexicon)
 
 
 def _told_apart(labelled: Sequence[tuple[_Label, ...]], lexicon: Lexicon) -> list[Dated]:
@@ -107,6 +107,30 @@ def _told_apart(labelled: Sequence[tuple[_Label, ...]], lexicon: Lexicon) -> lis
                 rest=(*each.rest[:-1], " ".join((*each.rest[-1:], *each.marks)))
             )
     return dated
+
+
+def _attach_companions(dated: Sequence[Dated], lexicon: Lexicon) -> list[Dated]:
+    """A `% change` that recurs under the same period belongs to the label before it."""
+    counts = Counter((each.rest, each.timing.when) for each in dated)
+    result: list[Dated] = []
+    owner = None
+    for each in dated:
+        if counts[each.rest, each.timing.when] == 1:
+            owner = each
+        elif (
+            owner
+            and each.rest
+            and not (owner.timing.when and not each.timing.when)
+            and _is_derived(each.rest[-1], lexicon)
+        ):
+            timing = each.timing | Timing(measure=owner.timing.measure)
+            each = each._replace(timing=timing, rest=(*owner.rest, each.rest[-1]))
+        result.append(each)
+    return result
+
+
+def _is_derived(text: str, lexicon: Lexicon) -> bool:
+    return "%" in text or any(lexicon[kind].occurs_in(text) for kind in ("change", "ratio"))
 
 
 @lru_cache(maxsize=50_000)

@@ -64,7 +64,7 @@ class TableDates:
         self, rows: Sequence[Dated], columns: Sequence[Dated], around: Surroundings
     ) -> None:
         self._around, self._title = around, around.title
-        self._issued = when_to_period(around.issued)
+        self._issued = when_to_period(around.issued) if around.issued.within_year else None
         self._stated, self._note = _stated_period(around)
         self.rows = self._complete_axis(rows, columns)
         self.columns = self._complete_axis(columns, rows)
@@ -127,7 +127,7 @@ class TableDates:
         if own.when:
             return own | Timing((latest or stated.when).year_alone), ""
         is_titled = self._title.when and not stated.since.year and stated.when.year >= latest.year
-        is_forecast = latest.is_calendar and 0 < self._around.issued.year < latest.year
+        is_forecast = latest == When(latest.year) and 0 < self._around.issued.year < latest.year
         if latest and not is_titled and not is_forecast:
             return self._refine(own | Timing(latest)), "dated by the latest period in its table"
         if own.names_year and self._parts:
