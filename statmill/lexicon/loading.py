@@ -66,4 +66,4 @@ def _entries(language: dict[str, Any]) -> Iterator[tuple[str, str, str]]:
 
 
 def _is_phrase(phrase: object) -> bool:
-    return isinstance(phrase, str) and bool(phrase.strip(" .-*"))
+    return isinstance(phrase, str) and phrase.strip(" ._-")[:1] not in ("", "*")

@@ -1,7 +1,8 @@
 """The phrases of one kind, and how they are found in a text."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
@@ -32,8 +33,7 @@ class Terms:
     @cached_property
     def regex(self) -> str:
         """An expression without groups for any one phrase, to be used on folded text."""
-        longest_first = sorted(self.phrases, key=lambda phrase: (-len(phrase), phrase))
-        phrases = "|".join(map(_phrase_to_regex, longest_first)) or "(?!)"
+        phrases = _alternatives(sorted(self.phrases, key=lambda phrase: (-len(phrase), phrase)))
         within_a_word = f"(?<={LETTER}){LETTER}"
         return f"(?!{within_a_word})(?:{phrases})(?!{within_a_word})"
 
@@ -58,6 +58,8 @@ class Terms:
         key = _key(fold(phrase))
         if key in self.phrases:
             return self.phrases[key]
+        if not self._pattern.fullmatch(key):
+            return ""
         return next((meaning for stem, meaning in self._stems if stem.fullmatch(key)), "")
 
     def remove_from(self, text: str) -> str:
@@ -77,6 +79,15 @@ class Terms:
 
 def _key(folded: str) -> str:
     return _GAP.sub(" ", folded).strip()
+
+
+def _alternatives(phrases: Iterable[str]) -> str:
+    """Grouped by first letter, so that a word is tried against a few phrases and not all."""
+    endings = defaultdict(list)
+    for phrase in phrases:
+        first = re.escape(phrase[0])
+        endings[first].append(_phrase_to_regex(phrase).removeprefix(first))
+    return "|".join(f"{first}(?:{'|'.join(rest)})" for first, rest in endings.items()) or "(?!)"
 
 
 def _phrase_to_regex(phrase: str) -> str:

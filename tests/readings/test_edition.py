@@ -82,3 +82,8 @@ def test_a_year_on_the_cover_is_the_last_resort():
         date(1997, 12, 31),
         "latest period",
     )
+
+
+def test_a_date_of_issue_may_stand_under_the_table():
+    extraction = extract(TABLE, (BlockKind.FOOTNOTE, "Stand: 01.04.2021"))
+    assert dating(extraction) == (date(2021, 4, 1), "printed")

@@ -197,3 +197,7 @@ def test_any_jumble_of_period_words_gives_a_published_form_or_none(texts):
     assert (
         reading.period is None or period_from_text(reading.period.text).text == reading.period.text
     )
+
+
+def test_codes_in_one_stub_column_do_not_make_sizes_of_the_years_in_another():
+    assert periods(read(beside("101 | 2019", "102 | 2020"))) == ["2019", "2020"]

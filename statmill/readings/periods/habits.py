@@ -13,6 +13,7 @@ from statmill.lexicon import Lexicon
 from statmill.readings.periods.tokens import Token, Tokens, text_to_tokens
 
 _BARE = re.compile(r"(?:Y[-/.:;,]?)?[noR];?(?:[-~][noR])?(?:[-/.]?Y)?|n[./]n;?")
+_LONGEST_NUMERAL = len("2021 год VIII-XII")
 _RECENT_YEARS = 3
 """How far a table's last year may lie from its edition's, before `Mar 21` is taken for a day."""
 
@@ -97,7 +98,7 @@ def bare_frequency(text: str, heading: str, numerals: Numerals, lexicon: Lexicon
 
 def labels_to_numerals(texts: Iterable[str], years_across: bool, lexicon: Lexicon) -> Numerals:
     """Away from years, Roman numerals number regions, and `Months: 3, 6, 12` are durations."""
-    tokens = [text_to_tokens(text, lexicon) for text in texts]
+    tokens = [text_to_tokens(text, lexicon) for text in texts if len(text) <= _LONGEST_NUMERAL]
     bare = [each for each in tokens if _BARE.fullmatch(each.shape)]
     years = {year.value for (year,) in _find(r"^[R\W]*(Y)[Rx\W]{0,3}$", tokens)}
     numbers = {number.value for (number,) in _find("^(n)$", bare)}
