@@ -40,6 +40,16 @@ def xls():
     return saved(book.save)
 
 
+def container(stream_name, content=b""):
+    """An OLE container: that of a workbook, with its one stream renamed and overwritten."""
+
+    def entry(name):
+        return name.encode("utf-16-le").ljust(64, b"\0") + bytes([2 * len(name) + 2])
+
+    renamed = xls().replace(entry("Workbook"), entry(stream_name))
+    return renamed[:512] + content + renamed[512 + len(content) :]
+
+
 def open_document(kind, manifest=""):
     return zipped({"mimetype": kind, "META-INF/manifest.xml": manifest})
 
@@ -58,6 +68,7 @@ DOCUMENTS = [
     (picture("TIFF"), "image/tiff"),
     (saved(openpyxl.Workbook().save), mime.XLSX),
     (xls(), mime.XLS),
+    (container("WordDocument", bytes(12)), mime.DOC),
     (zipped({"word/document.xml": ""}), mime.DOCX),
     (open_document(mime.ODS), mime.ODS),
     (open_document(mime.ODT), mime.ODT),
@@ -110,6 +121,9 @@ def test_other_files_keep_their_own_type_for_other_parsers(tmp_path, content, na
         (b"Access denied", "a.xls", Cause.WRONG_EXTENSION),
         (saved(openpyxl.Workbook().save)[:2000], "a.xlsx", Cause.DAMAGED),
         (xls()[:700], "a.xls", Cause.DAMAGED),
+        (rb"{\rtf1\ansi Hel", "a.rtf", Cause.DAMAGED),
+        (container("EncryptedPackage"), "a.xlsx", Cause.PASSWORD),
+        (container("WordDocument", bytes(11) + b"\x01"), "a.doc", Cause.PASSWORD),
         (open_document(mime.ODS, "<manifest:encryption-data/>"), "a.ods", Cause.PASSWORD),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -166,6 +166,18 @@ def test_an_old_workbook_is_read_without_libreoffice(tmp_path, monkeypatch):
     assert (table.title, drawn(table)) == ("Jobs", ["Land|Men|Women", "North|1|2", "South|3|4"])
 
 
+def test_an_encrypted_old_workbook_asks_for_a_copy_without_the_password(tmp_path, monkeypatch):
+    monkeypatch.setattr(libreoffice, "find_program", lambda: None)
+    book = xlwt.Workbook()
+    book.add_sheet("Jobs")
+    book.save(path := tmp_path / "a.xls")
+    second_record, password_record = b"\xe1\x00\x02\x00", b"\x2f\x00\x02\x00"
+    path.write_bytes(path.read_bytes().replace(second_record, password_record, 1))
+    with pytest.raises(DocumentError) as refusal:
+        pages_of(path)
+    assert refusal.value.cause == Cause.PASSWORD
+
+
 @needs_libreoffice
 def test_excel_2003_xml_named_xls_is_read(tmp_path):
     def cell(value):
