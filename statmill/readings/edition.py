@@ -142,7 +142,7 @@ def _printed_dates(
         is_heading = block.kind in (BlockKind.HEADING, BlockKind.RUNNING_HEAD)
         for mention in find_mentions(text, habits, lexicon):
             before = text[: mention.start].split()
-            lead = " ".join(before[-_LEAD_WORDS:])
+            lead = " ".join((*before[-_LEAD_WORDS:], text[mention.start : mention.end]))
             if not (mention.when.within_year and _is_sure(mention.when)):
                 continue
             if lexicon["next_edition"].occurs_in(lead):

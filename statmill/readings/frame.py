@@ -59,7 +59,10 @@ def table_to_frame(table: Table, lexicon: Lexicon) -> Frame:
     columns = _entries_by_column(body.values())
     paths = {col: _header_path(header, col, lexicon) for col in {*columns, *range(table.stub_cols)}}
     numeric = {col for col in columns if col >= table.stub_cols and _holds_numbers(columns[col])}
-    labelling = {col for col in columns if _labels_rows(paths[col], columns[col], lexicon)}
+    has_years = any(lexicon["span"].meaning(p[-1].text) == "A" for p in paths.values() if p)
+    labelling = {
+        col for col in columns if _labels_rows(paths[col], columns[col], has_years, lexicon)
+    }
     numeric = numeric - labelling or numeric
     first = min(numeric, default=table.stub_cols)
     stub = sorted(col for col in paths if col < first or col in labelling - numeric)
@@ -97,13 +100,14 @@ def _holds_numbers(entries: Sequence[Entry]) -> bool:
     return Kind.TEXT not in kinds and len(codes) <= 1
 
 
-def _labels_rows(path: Path, entries: Sequence[Entry], lexicon: Lexicon) -> bool:
+def _labels_rows(path: Path, entries: Sequence[Entry], has_years: bool, lexicon: Lexicon) -> bool:
     """Whether a column beside the data holds the rows' periods, units or codes."""
     if len(path) != 1:
         return False
     heading = path[0].text
     if lexicon["span"].is_all_of(heading) or lexicon["period_heading"].is_all_of(heading):
-        parts = range(1, _MOST_PARTS.get(lexicon["span"].meaning(heading), 0) + 1)
+        # Without a column of years, small numbers under `Month` are that month's figures.
+        parts = range(1, has_years * _MOST_PARTS.get(lexicon["span"].meaning(heading), 0) + 1)
         return all(
             printed.kind is not Kind.NUMBER
             or (cell.text.isdecimal() and (int(cell.text) in YEARS or int(cell.text) in parts))

@@ -89,7 +89,9 @@ class _TableReader:
         column, table_unit = self._columns[col].sense, self._setting.unit
         dating = self._dates.date(row.timing, column.timing)
         outer = section_unit.within(table_unit)
-        if (row.is_ratio or column.is_ratio) and outer.mult:
+        is_ratio = row.is_ratio or column.is_ratio
+        is_change = row.timing.is_change or column.timing.is_change
+        if (is_ratio and outer.mult) or ((is_ratio or is_change) and outer.name == "index"):
             outer = NO_UNIT
         inner = sorted((column.unit, row.unit), key=lambda u: u.name in {*RELATIVE, "number"})
         unit = innermost_unit((outer, *inner))

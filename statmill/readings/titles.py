@@ -43,7 +43,7 @@ def read_title(title: str, habits: Habits, lexicon: Lexicon) -> Title:
 
 
 def _without_number(title: str, lexicon: Lexicon) -> str:
-    caption = rf"{lexicon['caption'].regex}\.? ?{_NUMBER}"
+    caption = rf"(?:{lexicon['caption'].regex}\.? ?|(?=no\. ?\d+:)){_NUMBER}"
     if match := re.search(rf"^\W*{caption}[.:\s]*|(?<= ){caption}\W*$", fold(title)):
         return title[: match.start()] + title[match.end() :]
     section = _SECTION_NUMBER.match(title)

@@ -295,3 +295,26 @@ def test_numbered_days_take_their_month_from_the_title():
 def test_durations_are_no_periods(unit):
     readings = read(under(*(f"{unit} > {n}" for n in (3, 6, 12)), title="Yields, 2021"))
     assert set(periods(readings)) == {"2021"}
+
+
+@pytest.mark.parametrize(
+    ("header", "period", "measure"),
+    [
+        ("1.-3. Quartal 2021", "2021-Q3", "year to date"),
+        ("dez-jan-fev 2021", "2021-02", "3 months ending"),
+        ("Semaine 12 (du 22 au 28 mars)", "2021-W12", ""),
+        ("22/03-28/03", "2021-03-28", "7 days ending"),
+        ("1-31 March 2021", "2021-03", ""),
+        ("1-15 March 2021", "2021-03-15", "month to date"),
+        ("Q1:2021-22", "2021/22", "quarter 1"),
+        ("Var. % 21/20", "2021", "against 1 year earlier"),
+    ],
+)
+def test_a_span_is_dated_by_its_end(header, period, measure):
+    [reading] = read(under(header), name="2021-10.pdf")
+    assert (reading.period.text, reading.measure) == (period, measure)
+
+
+def test_small_figures_under_month_are_data_where_no_column_has_years():
+    readings = read(under("Month", "Year to date", title="No. 5: Cases, March 2021"))
+    assert [(r.value, r.period.text) for r in readings] == [(7, "2021-03"), (7, "2021-03")]

@@ -99,3 +99,8 @@ def test_a_count_takes_a_bare_scale_but_not_that_of_money():
     assert units(read(under("Number", unit_line="(in thousands)"))) == [("number", 3)]
     grid = table(" | Median | Respondents\nExports (US$ billion) | 5.5 | 37")
     assert units(read(grid)) == [("USD", 9), ("number", 0)]
+
+
+def test_the_changes_of_an_index_are_no_index():
+    grid = under("Level", "Monthly change", title="Prices (index)")
+    assert units(read(grid)) == [("index", 0), ("", 0)]

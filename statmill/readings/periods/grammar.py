@@ -169,12 +169,20 @@ def _two_short_years(found: _Found, habits: Habits) -> Atom | None:
     return Atom(When(last, month=month), When(first, month=month))
 
 
+def _adjacent_short_years(found: _Found, habits: Habits) -> Atom | None:
+    """`% change 21/20`."""
+    is_adjacent = abs(found["a"].value - found["b"].value) == 1
+    return _two_short_years(found, habits) if is_adjacent and not habits.pairs else None
+
+
 def _numbered(frequency: str, found: _Found, habits: Habits) -> Atom | None:
     number, year = found["number"].value, _year(found.get("year"), habits)
     if "year" in found and not year:
         return None
     is_week = frequency == "S" and (number > 2 or habits.s_is_week)
-    return Atom(_part("W" if is_week else frequency, number, year), weak=found["word"].length == 1)
+    since = _part(frequency, found["since"].value) if "since" in found else NEVER
+    when = _part("W" if is_week else frequency, number, year)
+    return Atom(when, since, weak=found["word"].length == 1)
 
 
 def _quarter_by_month(found: _Found, habits: Habits) -> Atom | None:
@@ -210,7 +218,9 @@ def _bare_number(found: _Found, habits: Habits) -> Atom | None:
 
 
 def _quarters_or_halves(frequency: str) -> Iterator[tuple[str, _Rule]]:
-    """`1st quarter`, `1Q21`, `Q1` and `Q1-21`."""
+    """`1st to 3rd quarter`, `1st quarter`, `1Q21`, `Q1` and `Q1-21`."""
+    span = rf"(?P<since>[noR]);?[-~t](?P<number>[noR])[.;]?(?P<word>{frequency})"
+    yield span, partial(_numbered, frequency)
     for start in (
         rf"(?P<number>[noR])[-.;]?(?P<word>{frequency});?",
         rf"(?P<word>{frequency})[-.;]?(?P<number>[nR])",
@@ -229,6 +239,7 @@ _PATTERNS: tuple[tuple[str, _Rule], ...] = (
     (r"(?<!n\.)(?P<a>n)(?P<point>\.)(?P<b>n)\.(?P<year>[Yn])(?!\.n)", _numeric_date),
     (r"(?P<a>n)(?P<point>;)(?P<b>n);(?P<year>Y)", _numeric_date),
     (r"(?P<a>n)([-/])(?P<b>n)\2(?P<year>[Yn])", _numeric_date),
+    (r"(?:(?<=[g%])|(?<=[g%][;(]))(?P<a>n)/(?P<b>n)(?!/)", _adjacent_short_years),
     (r"(?P<a>n)(?:/|(?P<point>\.))(?P<b>n)(?![./]n)", _two_numbers),
     (r"(?P<year>Y)[-/]?m(?P<number>n)", _year_and_part),
     (r"(?P<a>Y)(?:[-/]|(?P<dash>~))(?P<b>Y|n(?![-.;]?[MSQ]|[.,]n))", _year_and_number),

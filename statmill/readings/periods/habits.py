@@ -139,7 +139,7 @@ def _are_days(tokens: Sequence[Tokens], habits: Habits) -> bool:
 
 
 def _pair_frequency(tokens: Sequence[Tokens], habits: Habits) -> str:
-    found = _find(r"^(n)(?:/(n)|\.(n);)$", tokens)
+    found = _find(r"(?<![^-~t])(n)(?:/(n)|\.(n);)(?![^-~t])", tokens)
     pairs = {(a.value, b.value) for a, b in found if a.length == b.length == 2}
     if len(pairs) < 2 or all(b == (a + 1) % 100 for a, b in pairs):
         return ""

@@ -1,6 +1,7 @@
 """The periods that one text mentions, and the text without them."""
 
 import re
+from calendar import monthrange
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
@@ -16,7 +17,7 @@ from statmill.readings.periods.when import NEVER, When
 
 # Patterns over token classes, for what stands between, before and after the parts of a date.
 _JOINS = re.compile(r"[-~.;,/:'()&ctvfAh]{0,4}")
-_LEAD = re.compile(r"(?:[ctAhWDE'][:;,]?)*$")
+_LEAD = re.compile(r"(?:(?:[ctAhE']|^[WD]|[WD](?=c))[:;,]?)*$")
 _TAIL = re.compile(r";?(?:,?t?h|A;?(?!x))*")
 _AS_BASE = re.compile(r"b[:;(c=]*$")
 _BASE_AHEAD = re.compile(r"(?<=[(,])[^(,x]{1,7}=|(?<![-MnoQ;])Y[p=]")
@@ -110,11 +111,23 @@ def _run_to_mention(run: Sequence[Atom], tokens: Tokens) -> Mention:
     if "E" in before[first:] and when.month:
         since = When(when.year and when.year - (when.month < 12), month=when.month % 12 + 1)
         when, is_span = replace(when, day=0), True
+    elif is_span and _is_whole_month(since, when):
+        when, since, is_span = replace(when, day=0), NEVER, False
     elif _AS_VERSUS.search(before) and not since:
         when, since = NEVER, when
     weak = len(run) == 1 and run[0].weak
     return Mention(
         when, since, is_span, weak, tokens.items[first].start, tokens.items[stop - 1].end
+    )
+
+
+def _is_whole_month(first: When, last: When) -> bool:
+    """`1-31 March 2021`."""
+    is_one_month = first.day == 1 and not replace(first, day=0).clashes(last)
+    return (
+        is_one_month
+        and bool(last.year and last.month)
+        and last.day == monthrange(last.year, last.month)[1]
     )
 
 
@@ -130,7 +143,8 @@ def _resolve(run: Sequence[Atom], shape: str) -> Mention:
     if len(periods) == 1:
         since = next((atom.since for atom in run if atom.since), NEVER)
         return Mention(periods[0], since, bool(since))
-    if len(periods) > 2 and _is_range(joins[0]):
+    is_chain = all(map(_is_range, joins)) and not any(when.year for when in periods[:-1])
+    if len(periods) > 2 and _is_range(joins[0]) and not is_chain:
         # `Jan-Mar 2021/2020` and `Jan-Mar 21 / Jan-Mar 20` are about the later span.
         start, end = periods[0].within_year, periods[1].within_year
         year = max(periods, key=lambda when: when.year).year_alone

@@ -76,7 +76,7 @@ def name_measure(timing: Timing) -> str:
 def _name_months(timing: Timing) -> str:
     when, since = timing.when, timing.since
     if when.frequency not in MONTHS_IN:
-        return CUMULATIVE if timing.is_span else ""
+        return CUMULATIVE if timing.is_span and not since.day else ""
     months = when.last_month - since.last_month
     if not since.within_year:
         months = 0
@@ -102,6 +102,8 @@ def _name_days(timing: Timing) -> str:
         return f"against {gap} earlier" if days > 0 else ""
     if (first.start.month, first.start.day) == (1, 1) and days > 31:
         return YEAR_TO_DATE
+    if first.start == last.end.replace(day=1) and days != 6:
+        return "month to date"
     return f"{days + 1} days ending" if days < 28 else CUMULATIVE
 
 

@@ -103,7 +103,7 @@ def _scanner(lexicon: Lexicon) -> tuple[re.Pattern[str], Terms]:
     words = Terms(classes | spans)
     hour = lexicon["hour"].regex
     pattern = (
-        rf"(?P<h>(?![12]h)t?\d\d?(?:[:h]\d\d(?::\d\d)?(?: ?{hour})?|\.\d\d ?{hour}))"
+        rf"(?P<h>(?![12]h)t?\d\d?(?:[:h]\d\d(?!\d)(?::\d\d)?(?: ?{hour})?|\.\d\d ?{hour}))"
         rf"|(?P<o>(?P<rank>\d\d?)(?:[.-]?{lexicon['ordinal_suffix'].regex}| ?°))"
         rf"|(?P<number>\d+)|(?P<phrase>{words.regex})|(?P<word>{LETTER}+)"
         r"|(?P<dash>(?<= )-|-(?= ))|(?P<stop>\.(?!\w))|\S"
