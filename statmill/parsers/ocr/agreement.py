@@ -14,7 +14,7 @@ _FIGURES = (24, 32)
 _HABIT, _FEWEST = 0.8, 4
 """The share of a column's numbers, and the fewest, that make a way of writing them the rule."""
 
-_SAME = str.maketrans("–—−’‘OolI", "---''0011", " ")
+_SAME = str.maketrans("–—−’‘Oo©lI", "---''00011", " ")
 _SEPARATOR = re.compile(r"(?<=\d)[.,](?=\d)")
 _NUMBER = re.compile(r"[^\w]*\d[\d., ]*[^\w]*")
 _LAST_GROUP = re.compile(r"[.,]\d+(?=\D*$)")

@@ -1,4 +1,4 @@
-"""Which way up a scan is: the way in which the recognizer can read it."""
+"""Which way up a scan is: the way in which it reads best and its points lie low."""
 
 from statistics import fmean
 from typing import NamedTuple
@@ -15,8 +15,12 @@ from statmill.parsers.ocr.spelling import SURE
 
 _SAMPLE = (6, 12)
 """So many phrases are read, each up to this length in FIGUREs."""
-_PLAIN = (0.95, 4)
-"""With this confidence, and so many characters to a phrase, no other way up is tried."""
+_FEWEST_SURE, _PLAIN = 20, 0.95
+"""With so many characters read well, and this mean confidence, no other way up is tried."""
+_POINT_PRIOR = 5
+"""So many points are counted on either side to begin with, so that a few specks decide nothing."""
+_LIKELIEST = 1.5
+"""Another way up must read so much better than the first, since an unknown script reads badly."""
 
 
 class Upright(NamedTuple):
@@ -30,15 +34,44 @@ class Upright(NamedTuple):
 
 
 def stand_upright(scan: Scan) -> Upright:
-    sideways = ink.runs_sideways(ink.glyph_boxes(scan))
+    likely = 90 if ink.runs_sideways(ink.glyph_boxes(scan)) else 0
+    sure, upright = _better_way(scan, likely)
+    if sure >= _FEWEST_SURE:
+        return upright
+    # In a sparse table, a digit's nearest neighbour may be in the next row.
+    other_sure, other = _better_way(scan, 90 - likely)
+    return other if other_sure > _LIKELIEST * sure else upright
+
+
+def _better_way(scan: Scan, angle: int) -> tuple[int, Upright]:
+    """That way up or its opposite, with the number of characters that were read with confidence."""
     tried = []
-    for angle in (90, 270, 0, 180) if sideways else (0, 180, 90, 270):
-        upright = _turn(scan, angle)
+    for turn, prior in ((angle, _LIKELIEST), (angle + 180, 1.0)):
+        upright = _turn(scan, turn)
         confidences = _sample(upright.phrases)
-        if len(confidences) >= _PLAIN[1] * _SAMPLE[0] and fmean(confidences) >= _PLAIN[0]:
-            return upright
-        tried.append((sum(confidence >= SURE for confidence in confidences), upright))
-    return max(tried, key=lambda attempt: attempt[0])[1]
+        sure = sum(confidence >= SURE for confidence in confidences)
+        odds = prior * _odds_from_points(upright.phrases)
+        if odds >= 1 and sure >= _FEWEST_SURE and fmean(confidences) >= _PLAIN:
+            return sure, upright
+        tried.append(((1 + sure) * odds, sure, upright))
+    return max(tried, key=lambda attempt: attempt[0])[1:]
+
+
+def _odds_from_points(phrases: list[Phrase]) -> float:
+    """Points and commas stand at the foot of a line. They tell where the model reads both ways."""
+    low = high = _POINT_PRIOR
+    for phrase in phrases:
+        for before, blob, after in zip(
+            phrase.blobs, phrase.blobs[1:], phrase.blobs[2:], strict=False
+        ):
+            if (
+                phrase.height / 10 < blob.height < phrase.height / 2
+                and before.x1 <= (blob.x0 + blob.x1) / 2 <= after.x0
+            ):
+                level = (phrase.baseline - (blob.y0 + blob.y1) / 2) / phrase.height
+                low += level < 1 / 4
+                high += level > 3 / 4
+    return low / high
 
 
 def _turn(scan: Scan, angle: int) -> Upright:
@@ -53,4 +86,6 @@ def _sample(phrases: list[Phrase]) -> list[float]:
     count, length = _SAMPLE
     longest = sorted(phrases, key=lambda phrase: -sum(b.height > FIGURE / 2 for b in phrase.blobs))
     pictures = (phrase.picture[:, : length * FIGURE] for phrase in longest[:count])
-    return [c.confidence for picture in pictures for c in recognize(picture) if c.text.isalnum()]
+    readings = ([c.confidence for c in recognize(p) if c.text.isalnum()] for p in pictures)
+    # A single character is legible from several sides.
+    return [confidence for reading in readings if len(reading) > 2 for confidence in reading]

@@ -16,8 +16,9 @@ from statmill.parsers.ocr.agreement import agreed_words, misfits
 from statmill.parsers.ocr.ink import FIGURE, glyph_boxes, stand_in_lines
 from statmill.parsers.ocr.orientation import stand_upright
 from statmill.parsers.ocr.paper import whiten
-from statmill.parsers.ocr.phrases import Kind
+from statmill.parsers.ocr.phrases import Kind, Phrase
 from statmill.parsers.ocr.scripts import with_other_scripts
+from statmill.parsers.ocr.sideways import SidewaysWord, read_sideways
 from statmill.parsers.ocr.spelling import SURE, Spelled, spell_page
 from statmill.tables.grid.turning import turn_page
 from statmill.tables.layout import lay_out_page
@@ -57,7 +58,8 @@ def read_picture(picture: Image, blank: Page, options: TextOptions) -> Page | No
     if not options.ocr:
         return replace(blank, route=Route.NONE, quality=0.0, problem=OCR_IS_OFF)
     angle, skew, scan, rules, phrases = stand_upright(scan)
-    spelled = spell_page(phrases)
+    sideways = list(read_sideways(scan))
+    spelled = spell_page([phrase for phrase in phrases if not _is_within(phrase, sideways)])
     if tesseract_version() and options.ocr_languages != ("eng",):
         spelled = with_other_scripts(spelled, options.ocr_languages)
     width, height = (blank.height, blank.width) if angle % 180 else (blank.width, blank.height)
@@ -66,7 +68,7 @@ def read_picture(picture: Image, blank: Page, options: TextOptions) -> Page | No
         blank.number,
         width,
         height,
-        tuple(_to_words(spelled, zoom)),
+        (*_to_words(spelled, zoom), *(_sideways_to_word(word, zoom) for word in sideways)),
         tuple(Box(*rule).scaled(zoom, zoom) for rule in rules.tolist()),
         route=Route.OCR,
         reason=blank.reason,
@@ -75,7 +77,10 @@ def read_picture(picture: Image, blank: Page, options: TextOptions) -> Page | No
 
 
 def _weighed(page: Page, spelled: list[Spelled], options: TextOptions) -> Page:
-    """Illegible ink is kept only in tables, and their numbers get a second reading."""
+    """Illegible ink is kept only in tables, and their numbers get a second reading.
+
+    `spelled` matches the first of the page's words, which are those that are not sideways.
+    """
     words = list(page.words)
     legible = [index for index, word in enumerate(words) if not word.doubt]
     tables = lay_out_page(replace(page, words=tuple(words[i] for i in legible))).tables
@@ -84,7 +89,8 @@ def _weighed(page: Page, spelled: list[Spelled], options: TextOptions) -> Page:
         for index, word in enumerate(words)
         if any(table.box and table.box.contains(*word.box.centre) for table in tables)
     ]
-    numbers = [i for i in in_tables if _DIGIT.search(words[i].text) and not words[i].doubt]
+    level = [i for i in in_tables if not (words[i].angle or words[i].doubt)]
+    numbers = [i for i in level if _DIGIT.search(words[i].text)]
     if tesseract_version():
         agreed = agreed_words([spelled[i] for i in numbers], options.ocr_languages)
         by_luck = len(numbers) >= _FEWEST and len(agreed) < _LEAST_AGREEMENT * len(numbers)
@@ -102,6 +108,21 @@ def _weighed(page: Page, spelled: list[Spelled], options: TextOptions) -> Page:
         words=tuple(words[index] for index in sorted({*legible, *in_tables})),
         quality=quality,
         problem=ILLEGIBLE if quality < _LEAST_QUALITY else "",
+    )
+
+
+def _is_within(phrase: Phrase, sideways: list[SidewaysWord]) -> bool:
+    x0, y0, x1, y1, _ = phrase.blobs[0]
+    return any(
+        word.box.x0 <= (x0 + x1) / 2 <= word.box.x1 and y0 < word.box.y1 and word.box.y0 < y1
+        for word in sideways
+    )
+
+
+def _sideways_to_word(word: SidewaysWord, zoom: float) -> Word:
+    size = zoom * FIGURE / _FIGURE_SHARE
+    return Word(
+        word.text, word.box.scaled(zoom, zoom), size, angle=word.angle, origin=Origin.PIXELS
     )
 
 

@@ -7,39 +7,63 @@ from functools import cache
 
 import cv2
 import numpy as np
-import pytesseract
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from statmill.model.errors import Cause, DocumentError
 from statmill.parsers.ocr.morphology import Pixels
 from statmill.parsers.ocr.spelling import Spelled
 
-_SHEET = (1800, 400)
-"""Its width in pixels, and its most rows: Tesseract refuses a side over 32,767 pixels."""
+_WIDTH, _MOST_ROWS = 1800, 350
+"""The sheet's width in pixels, and its most rows: Tesseract refuses a side over 32,767 pixels."""
 _ROW, _BASELINE, _GAP = 2.6, 1.7, 1.6
 """In digit heights: a row of the sheet, its baseline, and the white between two pictures."""
+_LONE = 1.3
+"""In digit heights: a narrower picture is of a single character."""
+
+_Row = list[tuple[int, int]]
+"""Where each picture starts, and its index."""
 
 
 def read_cuttings(cuttings: Sequence[Spelled], languages: Sequence[str], figure: int) -> list[str]:
     """The text of each, drawn with digits `figure` pixels high."""
-    pictures = [_picture(cutting, figure) for cutting in cuttings]
-    width, most_rows = _SHEET
+    pictures: list[Pixels] = []
+    places = []
+    spacer = _spacer(figure)
+    for cutting in cuttings:
+        places.append(len(pictures))
+        pictures.append(_picture(cutting, figure))
+        if pictures[-1].shape[1] < _LONE * figure:
+            pictures.append(spacer)
     gap = round(_GAP * figure)
-    rows: list[list[tuple[int, int]]] = []
-    x = width
+    rows = _fill_rows(pictures, gap)
+    texts: list[list[str]] = [[] for _ in pictures]
+    for first in range(0, len(rows), _MOST_ROWS):
+        part = rows[first : first + _MOST_ROWS]
+        for text, middle, row in _read_sheet(_paste(part, pictures, gap), len(part), languages):
+            place = bisect_right(part[row], (middle + gap / 2, 0)) - 1
+            texts[part[row][max(0, place)][1]].append(text)
+    return [" ".join(texts[place]) for place in places]
+
+
+def _spacer(figure: int) -> Pixels:
+    """It goes between lone digits, which Tesseract would take for one letter-spaced number."""
+    image = Image.new("L", (2 * figure, round(_ROW * figure)), 255)
+    ImageDraw.Draw(image).text(
+        (0, _BASELINE * figure), "88", 0, anchor="ls", font_size=1.4 * figure
+    )
+    return np.asarray(image)
+
+
+def _fill_rows(pictures: list[Pixels], gap: int) -> list[_Row]:
+    rows: list[_Row] = []
+    x = _WIDTH
     for index, picture in enumerate(pictures):
-        if x + picture.shape[1] > width:
+        if x + picture.shape[1] > _WIDTH:
             rows.append([])
             x = gap
         rows[-1].append((x, index))
         x += picture.shape[1] + gap
-    texts: list[list[str]] = [[] for _ in cuttings]
-    for first in range(0, len(rows), most_rows):
-        part = rows[first : first + most_rows]
-        for text, middle, row in _read_sheet(_paste(part, pictures, gap), len(part), languages):
-            place = bisect_right(part[row], (middle + gap / 2, 0)) - 1
-            texts[part[row][max(0, place)][1]].append(text)
-    return [" ".join(words) for words in texts]
+    return rows
 
 
 def _picture(cutting: Spelled, figure: int) -> Pixels:
@@ -53,7 +77,7 @@ def _picture(cutting: Spelled, figure: int) -> Pixels:
     return np.asarray(placed, np.uint8)
 
 
-def _paste(rows: list[list[tuple[int, int]]], pictures: list[Pixels], gap: int) -> Pixels:
+def _paste(rows: list[_Row], pictures: list[Pixels], gap: int) -> Pixels:
     height = pictures[0].shape[0]
     width = max(x + pictures[index].shape[1] for row in rows for x, index in row) + gap
     sheet = np.full((height * len(rows), width), 255, np.uint8)
@@ -66,6 +90,9 @@ def _paste(rows: list[list[tuple[int, int]]], pictures: list[Pixels], gap: int) 
 
 def _read_sheet(sheet: Pixels, rows: int, languages: Sequence[str]) -> list[tuple[str, float, int]]:
     """Each word with its middle and its row."""
+    # It imports pandas, which a page that turns out to need no OCR should not wait for.
+    import pytesseract
+
     _require(tuple(languages))
     os.environ.setdefault("OMP_THREAD_LIMIT", "1")
     image = Image.fromarray(sheet)
@@ -83,6 +110,8 @@ def _read_sheet(sheet: Pixels, rows: int, languages: Sequence[str]) -> list[tupl
 
 @cache
 def _require(languages: tuple[str, ...]) -> None:
+    import pytesseract
+
     if missing := sorted(set(languages) - set(pytesseract.get_languages())):
         raise DocumentError(
             Cause.MISSING_PROGRAM,

@@ -52,10 +52,13 @@ def glyph_to_ink(
     matrix = mupdf.FzMatrix(zoom, 0, 0, zoom if flipped else -zoom, 0, 0)
     room = mupdf.FzIrect(*(side * 4 * _EM_PIXELS for side in (-1, -1, 1, 1)))
     drawn = mupdf.fz_render_glyph_pixmap(font, glyph, matrix, room, 8)
+    if drawn.m_internal and font.m_internal.t3procs:
+        # A Type 3 glyph states its own bounds, and they are often loose.
+        drawn = mupdf.fz_render_glyph_pixmap(font, glyph, matrix, _inked_area(drawn), 8)
     if not drawn.m_internal or not drawn.w() or not drawn.h():
         return None
-    shrunk = mupdf.ll_fz_scale_pixmap(drawn.m_internal, 0, 0, *_GRID, None)
-    darkness = bytes(mupdf.fz_pixmap_samples_memoryview(mupdf.FzPixmap(shrunk)))
+    shrunk = mupdf.FzPixmap(mupdf.ll_fz_scale_pixmap(drawn.m_internal, 0, 0, *_GRID, None))
+    darkness = bytes(mupdf.fz_pixmap_samples_memoryview(shrunk))
     if not any(darkness):
         return None
     mean = sum(darkness) / len(darkness)
@@ -64,6 +67,13 @@ def glyph_to_ink(
     top = -drawn.y() / _EM_PIXELS
     pattern = tuple(value / length for value in centred)
     return Ink(drawn.w() / _EM_PIXELS, top - drawn.h() / _EM_PIXELS, top, pattern)
+
+
+def _inked_area(drawn: mupdf.FzPixmap) -> mupdf.FzIrect:
+    width, samples = drawn.w(), bytes(mupdf.fz_pixmap_samples_memoryview(drawn))
+    ys = [drawn.y() + y for y in range(drawn.h()) if any(samples[y * width : (y + 1) * width])]
+    xs = [drawn.x() + x for x in range(width) if any(samples[x::width])]
+    return mupdf.FzIrect(xs[0], ys[0], xs[-1] + 1, ys[-1] + 1) if xs else mupdf.FzIrect(0, 0, 0, 0)
 
 
 def is_bar(ink: Ink) -> bool:

@@ -24,6 +24,8 @@ _SCAN_COVER = (0.7, 0.8)
 """The share of its page that a scan covers as one image, or as several strips."""
 _PASTED_COVER, _PASTED_WORDS = 0.03, 6
 """A picture of this share of the page may be a table; with fewer words, it is all there is."""
+_LARGE_COVER = 0.4
+"""A picture of this share of the page is worth a look even without a caption."""
 _OUTLINES = (20, 4)
 """So many small shapes, and so many for each word, may be text drawn without a font."""
 _UNSOUND = 0.2
@@ -44,7 +46,7 @@ def read_page(document: pymupdf.Document, number: int, fonts: Fonts, options: Te
     page = layer.page
     if not page.words:
         page = replace(page, route=Route.NONE, reason="It has no print.")
-    if reason := _why_pixels(layer):
+    if reason := _why_pixels(sheet, layer, options):
         # numpy and OpenCV take longer to import than most documents take to read.
         from statmill.parsers.pdf.scans import read_scan
 
@@ -53,7 +55,7 @@ def read_page(document: pymupdf.Document, number: int, fonts: Fonts, options: Te
     return replace(page, problem=problem, seconds=time.perf_counter() - started)
 
 
-def _why_pixels(layer: TextLayer) -> str:
+def _why_pixels(sheet: pymupdf.Page, layer: TextLayer, options: TextOptions) -> str:
     """Empty where the text layer is sound and there is no sign of print beyond it."""
     page = layer.page
     unsound = [word for word in page.words if word.origin is Origin.UNSOUND]
@@ -65,14 +67,14 @@ def _why_pixels(layer: TextLayer) -> str:
         return "It is a scan."
     if layer.outlines >= max(_OUTLINES[0], _OUTLINES[1] * len(page.words)):
         return "Its text is drawn as outlines."
-    if any(_is_captioned_as_table(picture, page) for picture in layer.images):
+    if any(_is_pasted_table(image, sheet, layer, options) for image in layer.images):
         return "A table on it is a picture."
     return ""
 
 
 def _looks_scanned(layer: TextLayer) -> bool:
     page = layer.page
-    covers = [box.width * box.height / (page.width * page.height) for box in set(layer.images)]
+    covers = [_cover(image, page) for image in set(layer.images)]
     if len(page.words) < _PASTED_WORDS:
         return sum(covers) >= _PASTED_COVER
     whole, strips = _SCAN_COVER
@@ -80,16 +82,31 @@ def _looks_scanned(layer: TextLayer) -> bool:
     return covered and len(page.words) < _STAMP_WORDS
 
 
-def _is_captioned_as_table(image: Box, page: Page) -> bool:
-    if image.width * image.height < _PASTED_COVER * page.width * page.height:
+def _is_pasted_table(
+    image: Box, sheet: pymupdf.Page, layer: TextLayer, options: TextOptions
+) -> bool:
+    page = layer.page
+    cover = _cover(image, page)
+    if cover < _PASTED_COVER or any(image.contains(*word.box.centre) for word in page.words):
         return False
-    if any(image.contains(*word.box.centre) for word in page.words):
+    if _has_table_caption(image, page):
+        return True
+    if cover < _LARGE_COVER or layer.largest_image > options.max_pixels:
         return False
+    from statmill.parsers.pdf.scans import holds_much_print
+
+    return holds_much_print(sheet, image, options)
+
+
+def _has_table_caption(image: Box, page: Page) -> bool:
     above = [w for w in page.words if 0 <= image.y0 - w.box.y0 <= _CAPTION_REACH * w.size]
-    paragraphs = words_to_paragraphs([word for word in above if word.angle == 0], 0)
-    lines = [line for paragraph in paragraphs for line in paragraph]
     return any(
         opens_caption(line.text) and load_lexicon()["caption"].begins(line.text)
-        for line in lines
+        for paragraph in words_to_paragraphs([word for word in above if word.angle == 0], 0)
+        for line in paragraph
         if line.box.x0 < image.x1 and image.x0 < line.box.x1
     )
+
+
+def _cover(image: Box, page: Page) -> float:
+    return image.width * image.height / (page.width * page.height)

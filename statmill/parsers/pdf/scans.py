@@ -2,19 +2,27 @@
 
 import math
 
+import numpy as np
 import pymupdf
 from msgspec.structs import replace
 from PIL import ImageDraw
 
+from statmill.model.geometry import Box
 from statmill.model.options import TextOptions
 from statmill.model.origin import Origin
 from statmill.model.page import Page, Route, Word
+from statmill.parsers.ocr.ink import glyph_boxes, stand_in_lines
+from statmill.parsers.ocr.paper import whiten
 from statmill.parsers.ocr.reader import read_picture
 from statmill.parsers.pdf.raster import POINTS_PER_INCH, draw_page
 from statmill.parsers.pdf.text_layer import TextLayer
 
 _DPI = (100, 300)
 """A scan is drawn at its own resolution within these bounds, and fonts at the higher one."""
+_GLANCE_DPI = 130
+"""Enough to count characters."""
+_MUCH_PRINT = 600
+"""More characters than the labels of a chart come to."""
 
 
 def read_scan(
@@ -45,6 +53,13 @@ def read_scan(
         return replace(read, words=words, route=Route.TEXT_LAYER if words else Route.NONE)
     fresh = tuple(word for word in read.words if not _is_among(word, sound))
     return replace(read, words=sound + fresh, shades=page.shades)
+
+
+def holds_much_print(sheet: pymupdf.Page, image: Box, options: TextOptions) -> bool:
+    """Whether a picture is of a table or of text, rather than a chart, a map or a photograph."""
+    picture = draw_page(sheet, _GLANCE_DPI, options.max_pixels, image).convert("L")
+    glyphs = glyph_boxes(whiten(np.asarray(picture)))
+    return len(glyphs) >= _MUCH_PRINT and stand_in_lines(glyphs)
 
 
 def _dpi(layer: TextLayer) -> float:

@@ -26,7 +26,7 @@ class TextLayer(NamedTuple):
     """Unseen text on an image: what somebody's OCR made of it."""
     images: list[Box]
     outlines: int
-    """How many filled shapes it has that could be text drawn without a font."""
+    """How many small shapes it has that could be text drawn without a font."""
     largest_image: int
     """In pixels."""
 
@@ -51,6 +51,6 @@ def read_text_layer(sheet: pymupdf.Page, number: int, fonts: Fonts) -> TextLayer
         page,
         tuple(replace(word, origin=Origin.PIXELS) for word in runs_to_words(unseen)),
         [patch.box for patch in patches if patch.shape is Shape.IMAGE],
-        sum(p.shape is Shape.BLOT and p.box.height < 2 * size for p in patches),
+        sum(p.shape in (Shape.BLOT, Shape.CURVE) and p.box.height < 2 * size for p in patches),
         paint.largest_image,
     )

@@ -47,6 +47,8 @@ _SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁽⁾"
 _APART = re.compile(rf"([._·…]{{4,}}|…{{2,}}|(?<=[0-9%])[{_SUPERSCRIPTS}]+)")
 _DIGIT = re.compile(r"\d")
 _WORD = re.compile(r"[^\W\d_]{2}")
+_RIGHT_TO_LEFT = re.compile(r"[\u05d0-\u05ea\u0621-\u064a\ufb1d-\ufdff\ufe70-\ufefc]")
+_NUMBER_OR_CHAR = re.compile(r"\d+(?:[.,]\d+)*|.", re.DOTALL)
 _ILLEGAL = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _SPELLED_OUT = {
     0xAD: "-",
@@ -247,7 +249,7 @@ def _piece_to_word(piece: _Piece, angle: int) -> Word:
     unsound = piece.unsound
     if not (text.isascii() and text.isprintable()):
         unsound |= bool(UNMAPPED.search(text) and _DIGIT.search(text) and not _WORD.search(text))
-        text = unicodedata.normalize("NFC", _ILLEGAL.sub("\ufffd", text).translate(_SPELLED_OUT))
+        text = _as_written(text)
     if run.cuts and any(box.contains(*cut) for cut in run.cuts):
         doubt = "Part of this number is cut off or covered."
     return Word(
@@ -262,6 +264,13 @@ def _piece_to_word(piece: _Piece, angle: int) -> Word:
         Origin.UNSOUND if unsound else Origin.DIGITAL,
         doubt,
     )
+
+
+def _as_written(text: str) -> str:
+    if _RIGHT_TO_LEFT.search(text):
+        # Glyphs were taken from left to right, which is the order of a number's digits only.
+        text = unicodedata.normalize("NFKC", "".join(reversed(_NUMBER_OR_CHAR.findall(text))))
+    return unicodedata.normalize("NFC", _ILLEGAL.sub("\ufffd", text).translate(_SPELLED_OUT))
 
 
 def _turn_back(box: Box, angle: int) -> Box:

@@ -134,3 +134,30 @@ def test_a_minus_sign_that_both_engines_overlook_is_not_agreed(monkeypatch):
     monkeypatch.setattr(agreement, "read_cuttings", lambda words, *_: [w.text for w in words])
     page = read(picture())
     assert (cell(page, "38.6").origin, cell(page, "41.3").origin) == (Origin.PIXELS, Origin.AGREED)
+
+
+@needs_tesseract
+def test_a_table_of_lone_digits_is_mostly_agreed():
+    rows = [
+        [name, *digits]
+        for name, digits in [
+            ("Species", "ABC"),
+            ("Cod", "170"),
+            ("Sole", "004"),
+            ("Ling", "011"),
+            ("Hake", "925"),
+        ]
+    ]
+    page = read(picture(table(rows)))
+    assert grid(page)[1:] == rows[1:]
+    assert sum(word.origin is Origin.AGREED for word in page.words) >= 10
+
+
+def test_a_header_printed_sideways_is_read(one_engine):
+    headers = "".join(
+        f"BT /F1 10 Tf 0 1 -1 0 {x} 238 Tm ({word}) Tj ET "
+        for x, word in ((142, "Landed"), (232, "Change"))
+    )
+    page = read(picture(text(40, 60, "Species") + headers + table(CATCH[1:], top=78)))
+    assert {w.text: w.angle for w in page.words if w.angle} == {"Landed": 90, "Change": 90}
+    assert grid(page)[-4:] == CATCH[1:]

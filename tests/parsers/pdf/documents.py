@@ -45,7 +45,7 @@ def document(*contents, to_unicode=None):
     """A page for each content stream. /Half paints at half opacity, and /Multiply blends."""
     pdf = pymupdf.open()
     pairs = [f"<{a.encode('cp1252').hex()}> <{ord(b):04x}>" for a, b in (to_unicode or {}).items()]
-    cmap = _stream(
+    cmap = stream(
         pdf,
         "begincmap 1 begincodespacerange <00> <ff> endcodespacerange "
         f"{len(pairs)} beginbfchar {' '.join(pairs)} endbfchar endcmap",
@@ -59,11 +59,11 @@ def document(*contents, to_unicode=None):
     for content in contents:
         page = pdf.new_page(width=400, height=HEIGHT)
         pdf.xref_set_key(page.xref, "Resources", resources)
-        pdf.xref_set_key(page.xref, "Contents", f"{_stream(pdf, content)} 0 R")
+        pdf.xref_set_key(page.xref, "Contents", f"{stream(pdf, content)} 0 R")
     return pdf
 
 
-def _stream(pdf, content):
+def stream(pdf, content):
     xref = pdf.get_new_xref()
     pdf.update_object(xref, "<<>>")
     pdf.update_stream(xref, content.encode("cp1252"))
@@ -77,9 +77,9 @@ def picture(content=None, dpi=200):
 
 def with_picture(pdf, image: Image.Image, rect=None):
     """The picture goes under whatever the first page has."""
-    stream = io.BytesIO()
-    image.save(stream, "PNG")
-    pdf[0].insert_image(rect or pdf[0].rect, stream=stream.getvalue(), overlay=False)
+    data = io.BytesIO()
+    image.save(data, "PNG")
+    pdf[0].insert_image(rect or pdf[0].rect, stream=data.getvalue(), overlay=False)
     return pdf
 
 

@@ -3,7 +3,7 @@ import string
 import pytest
 
 from statmill.model.origin import Origin
-from tests.parsers.pdf.documents import CATCH, document, grid, read, table, text
+from tests.parsers.pdf.documents import CATCH, document, grid, read, stream, table, text
 
 PRIVATE_USE = {char: chr(0xE000 + ord(char)) for char in string.printable[:94]}
 SHIFTED = dict(zip(string.ascii_lowercase, string.ascii_lowercase[5:] + "abcde", strict=True))
@@ -53,3 +53,16 @@ def test_a_table_in_an_unmapped_font_is_read_from_its_pixels(tmp_path):
         "1.",
         "Catch",
     ]
+
+
+def test_a_type_3_font_is_measured_by_its_glyphs(tmp_path):
+    pdf = document("BT /F3 0.1 Tf 20 250 Td (777) Tj ET")
+    seven = stream(pdf, "55 0 -20 -30 90 110 d1 3 70 m 52 70 l 25 0 l 15 0 l 40 62 l 3 62 l f")
+    font = (
+        "<</Type/Font/Subtype/Type3/FontMatrix[1 0 0 1 0 0]/FontBBox[-20 -30 90 110]/FirstChar 55"
+        "/LastChar 55/Widths[55]/Encoding<</Differences[55/seven]>>"
+        f"/CharProcs<</seven {seven} 0 R>>>>"
+    )
+    pdf.xref_set_key(pdf[0].xref, "Resources/Font/F3", font)
+    (word,) = read(pdf, tmp_path).words
+    assert (word.text, word.size, word.origin) == ("777", pytest.approx(10), Origin.DIGITAL)

@@ -68,6 +68,12 @@ def test_a_picture_among_text_is_read_when_it_is_captioned_as_a_table(caption, r
     assert read(with_picture(pdf, pasted, (30, 40, 290, 145)), tmp_path).route == route
 
 
+def test_a_large_picture_of_a_table_needs_no_caption(tmp_path):
+    rows = "".join(text(20, 20 + 12 * n, "Herring" + "   41,250" * 8) for n in range(22))
+    pdf = with_picture(document(PROSE), picture(rows), (20, 0, 340, 240))
+    assert read(pdf, tmp_path, ocr=False).reason == "A table on it is a picture."
+
+
 def test_text_drawn_as_outlines_is_read_by_ocr(tmp_path):
     drawing = document(table())[0].get_svg_image(text_as_path=True)
     outlined = pymupdf.open("pdf", pymupdf.open("svg", drawing.encode()).convert_to_pdf())

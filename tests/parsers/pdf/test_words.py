@@ -54,3 +54,8 @@ def test_a_rotated_page_is_measured_as_a_viewer_shows_it(rotation, angle, corner
     assert (first.text, first.angle) == ("Species", angle)
     assert (first.box.x0, first.box.y0) == pytest.approx(corner, abs=1)
     assert grid(page) == CATCH
+
+
+def test_a_word_that_reads_from_right_to_left_is_in_the_order_of_writing(tmp_path):
+    pdf = document(text(20, 50, "21abc", font="F3"), to_unicode={"a": "ג", "b": "ב", "c": "א"})
+    assert texts(read(pdf, tmp_path)) == ["אבג21"]
