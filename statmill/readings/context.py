@@ -15,6 +15,8 @@ from statmill.readings.units import Unit, innermost_unit, is_only_a_unit, text_t
 
 _HEADING_CHARACTERS = 200
 """A longer block is prose."""
+_BLOCKS_ABOVE = 40
+"""About a printed page. A Word document is all one page."""
 _SHARED_WORDS = 7
 """Titles share shorter endings by their subject: `by age, sex and region`."""
 
@@ -31,7 +33,7 @@ class PlacedTable(NamedTuple):
     @property
     def lines_above(self) -> list[Block]:
         """The page's headings and other short blocks before it, nearest first."""
-        blocks = reversed(self.layout.blocks[: self.place])
+        blocks = reversed(self.layout.blocks[max(0, self.place - _BLOCKS_ABOVE) : self.place])
         return [b for b in blocks if not b.table and len(b.text) <= _HEADING_CHARACTERS]
 
 
@@ -63,10 +65,8 @@ def page_timing(placed: PlacedTable, habits: Habits, lexicon: Lexicon) -> Timing
     for block in placed.lines_above:
         timing, wording = read_title(block.text, habits, lexicon)
         is_heading = block.kind is BlockKind.HEADING or not wording
-        is_of_others = any(
-            lexicon[k].occurs_in(block.text) for k in ("published", "figure_caption")
-        )
-        if timing.when.year and is_heading and not is_of_others:
+        is_of_others = (lexicon[k].occurs_in(block.text) for k in ("published", "figure_caption"))
+        if timing.when.year and is_heading and not any(is_of_others):
             return timing
     return UNTIMED
 

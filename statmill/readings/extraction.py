@@ -37,11 +37,11 @@ def read_document(
     lexicon = load_lexicon(options.lexicon, language)
     tables = list(_place_tables(layouts, options.ignore_tables, lexicon))
     customs = locale_to_customs(options.locale) if options.locale else _customs(tables, language)
-    titles = (placed.table.title for placed in tables)
-    habits = settle_day_order(chain(prose, titles), Habits(customs.day_first), lexicon)
+    named = edition.file_name_to_when(file_name, Habits(customs.day_first), lexicon)
+    texts = chain(prose, (placed.table.title for placed in tables))
+    habits = settle_day_order(texts, Habits(customs.day_first, named.year, named.month), lexicon)
 
     imprint = edition.read_imprint(layouts, habits, lexicon)
-    named = edition.file_name_to_when(file_name, habits, lexicon)
     dated = edition.choose_date(edition_date, imprint, named)
     around = Surroundings(
         edition=imprint.reports_on(dated.when),
@@ -52,7 +52,7 @@ def read_document(
     notes = chain((note for placed in tables for note in placed.table.notes), prose)
     legend = general_signs(notes_to_legend(notes, lexicon))
     legend |= settings_to_legend(options.legend, lexicon)
-    habits = replace(habits, edition_year=dated.when.year)
+    habits = replace(habits, edition_year=dated.when.year, edition_month=dated.when.month)
     setting = Setting(lexicon, customs, habits, legend, around)
     records = _read_tables(tables, setting)
 
@@ -66,9 +66,7 @@ def read_document(
 def _table_texts(layouts: Sequence[PageLayout]) -> Iterator[str]:
     for table in (table for layout in layouts for table in layout.tables):
         yield from (table.title, table.unit_line, *table.notes)
-        yield from (
-            cell.text for cell in table.cells[:_SAMPLE_CELLS] if not cell.text[:1].isdigit()
-        )
+        yield from (c.text for c in table.cells[:_SAMPLE_CELLS] if not c.text[:1].isdigit())
 
 
 def _place_tables(

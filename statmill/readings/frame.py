@@ -60,9 +60,7 @@ def table_to_frame(table: Table, lexicon: Lexicon) -> Frame:
     paths = {col: _header_path(header, col, lexicon) for col in {*columns, *range(table.stub_cols)}}
     numeric = {col for col in columns if col >= table.stub_cols and _holds_numbers(columns[col])}
     has_years = any(lexicon["span"].meaning(p[-1].text) == "A" for p in paths.values() if p)
-    labelling = {
-        col for col in columns if _labels_rows(paths[col], columns[col], has_years, lexicon)
-    }
+    labelling = {c for c in columns if _labels_rows(paths[c], columns[c], has_years, lexicon)}
     numeric = numeric - labelling or numeric
     first = min(numeric, default=table.stub_cols)
     stub = sorted(col for col in paths if col < first or col in labelling - numeric)
@@ -121,9 +119,8 @@ def _labels_rows(path: Path, entries: Sequence[Entry], has_years: bool, lexicon:
 def _without_column_numbers(header: Sequence[Cell]) -> Sequence[Cell]:
     """A last header row `1 2 3` under heads that each have one column says nothing."""
     last = max((cell.row for cell in header), default=0)
-    numbers = {
-        c.col: int(c.text.strip("()")) for c in header if c.row == last and _COUNT.fullmatch(c.text)
-    }
+    counts = (cell for cell in header if cell.row == last and _COUNT.fullmatch(cell.text))
+    numbers = {cell.col: int(cell.text.strip("()")) for cell in counts}
     counts_up = len(numbers) > 2 and len({number - col for col, number in numbers.items()}) == 1
     above = [cell for cell in header if cell.row < last]
     is_named = {cell.col for cell in above if cell.col_span == 1} >= set(numbers)
@@ -168,14 +165,13 @@ def _body_to_rows(
         others = [entry for entry in entries if entry[0].col not in headings]
         above = _path_above(index, table, handed)
         stub = _next_stub(stub, labels, headings, lexicon)
-        if _is_data(others, numeric):
+        lacks_label = bool(headings) and not labels
+        if _is_data(others, numeric, lacks_label):
             levels = (*above, *(level for level in stub[:-1] if level not in above), *stub[-1:])
             path = tuple(sorted(levels, key=lambda level: level.col))
-            handed[index] = tuple(
-                level for level in path if not labels or level.col <= labels[0].col
-            )
+            handed[index] = tuple(p for p in path if not labels or p.col <= labels[0].col)
             data = [e for e in others if e[0].col in numeric or e[1].kind is Kind.NUMBER]
-            rows.append(Row(path, data, units, lacks_label=bool(headings) and not labels))
+            rows.append(Row(path, data, units, lacks_label))
             continue
         texts = [cell for cell, _ in others]
         if any(is_only_a_unit(cell.text, lexicon) for cell in texts):
@@ -198,13 +194,15 @@ def _banner(cells: Sequence[Cell], lexicon: Lexicon) -> Path:
     return (_cell_to_level(cells[0], "", lexicon)._replace(col=0),) if len(cells) == 1 else ()
 
 
-def _is_data(entries: Sequence[Entry], numeric: set[int]) -> bool:
+def _is_data(entries: Sequence[Entry], numeric: set[int], lacks_label: bool) -> bool:
+    """Signs without a label are a rule drawn in dashes, or a row of units."""
     for cell, printed in entries:
         if printed.kind is Kind.NUMBER:
             return True
         is_garbled = 2 * sum(map(str.isdigit, cell.text)) > len(cell.text) and len(entries) > 1
-        if cell.col in numeric and (printed.kind is not Kind.TEXT or is_garbled):
-            return not all(cell.text in ("%", "$") for cell, _ in entries)
+        is_sign = printed.kind is not Kind.TEXT and not lacks_label and cell.text not in ("%", "$")
+        if cell.col in numeric and (is_sign or is_garbled):
+            return True
     return False
 
 
@@ -229,8 +227,6 @@ def _next_stub(
     if stub and lexicon["total"].is_all_of(labels[0].text):
         stub = [level for level in stub if not _CODE.fullmatch(level.text)]
     for cell in labels:
-        is_ditto = cell.text in _DITTO and cell.col in by_col
-        stub.append(
-            by_col[cell.col] if is_ditto else _cell_to_level(cell, headings[cell.col], lexicon)
-        )
+        ditto = by_col.get(cell.col) if cell.text in _DITTO else None
+        stub.append(ditto or _cell_to_level(cell, headings[cell.col], lexicon))
     return tuple(stub)

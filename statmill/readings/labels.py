@@ -56,7 +56,9 @@ def describe_lines(
         is_ratio = not ratios.isdisjoint(rest[-2:])
         sense = Sense(timing, unit, is_ratio, status or timing.status, notes, doubt)
         label = join(level.text for level in path)
-        lines.append(Line(label, join(rest), join(whole), sense))
+        # A row without a label must not give a second value to the series of the row above.
+        suffix = ("unlabelled",) if doubt else ()
+        lines.append(Line(label, join(rest + suffix), join(whole + suffix), sense))
     return lines
 
 

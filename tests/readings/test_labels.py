@@ -85,6 +85,12 @@ def test_text_columns_and_filler_rows_give_no_readings():
 def test_a_figure_without_a_label_or_a_header_is_flagged():
     readings = read(table(" | A | \nNorth | 1 | 2\n | 3 | "))
     assert [r.doubt for r in readings] == ["", "its column has no header", "its row has no label"]
+    assert readings[2].series_row == "North > unlabelled"
+
+
+def test_a_rule_drawn_in_dashes_is_no_row_of_signs():
+    readings = read(table(" | A | B\nNorth | 1 | 2\n | ---- | ----\nSouth | - | -"))
+    assert [reading.row_label for reading in readings] == ["North", "North", "South", "South"]
 
 
 def test_twin_tables_under_one_title_are_told_apart_by_their_corners():

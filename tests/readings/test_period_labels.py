@@ -201,3 +201,11 @@ def test_any_jumble_of_period_words_gives_a_published_form_or_none(texts):
 
 def test_codes_in_one_stub_column_do_not_make_sizes_of_the_years_in_another():
     assert periods(read(beside("101 | 2019", "102 | 2020"))) == ["2019", "2020"]
+
+
+def test_the_file_s_name_or_a_spelled_date_settles_the_order_of_day_and_month():
+    grid = under("Total", title="Cases as at 03/04/2021")
+    by_name = [read(grid, name=name)[0] for name in ("2021-04-04.pdf", "2021-03-05.pdf")]
+    by_spelling = read("Issued on 5 May 2021", grid)[0]
+    assert periods([*by_name, by_spelling]) == ["2021-04-03", "2021-03-04", "2021-04-03"]
+    assert [reading.doubt for reading in (*by_name, by_spelling)] == ["", "", ""]

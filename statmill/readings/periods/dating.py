@@ -75,6 +75,8 @@ class TableDates:
         self._years = {t.when.year for t in timings if t.when.year and t.when.is_calendar}
         self._parts = {t.when.within_year for t in timings if t.when.within_year}
         self._has_forecasts = any(t.status == "F" for t in timings)
+        last_week = max((part.week for part in self._parts), default=0)
+        self._weeks_are_of_month = bool(self._title.when.month) and last_week <= WEEKS_IN_MONTH
         listed_start = first_month_of_year(down) or first_month_of_year(across)
         self._start = around.fiscal_start or listed_start
         # Under `Month and year to date` the labels say which is which.
@@ -115,12 +117,7 @@ class TableDates:
     def _complete(self, own: Timing) -> tuple[Timing, str]:
         """With a note where the period is not the table's own word."""
         stated, latest = self._stated, self._latest
-        has_few_weeks = (
-            own.when.week
-            and self._title.when.month
-            and all(part.week <= WEEKS_IN_MONTH for part in self._parts)
-        )
-        if not own.when.month and (own.when.day or has_few_weeks):
+        if not own.when.month and (own.when.day or (own.when.week and self._weeks_are_of_month)):
             own |= Timing(When(month=stated.when.month))
         if own.when.year:
             return self._refine(own), ""
@@ -151,9 +148,8 @@ class TableDates:
             return own | Timing(self._latest.within_year or self._stated.when.within_year)
         if own.is_change and len(self._parts) == 1:
             return own | Timing(self._latest.within_year)
-        return (
-            own | Timing(When(kind=title.when.kind)) if title.when.kind is YearKind.FISCAL else own
-        )
+        is_fiscal = title.when.kind is YearKind.FISCAL
+        return own | Timing(When(kind=YearKind.FISCAL)) if is_fiscal else own
 
     def _title_part(self, is_derived: bool) -> When:
         """The title's month or quarter, if it is that of every year in the table."""

@@ -13,6 +13,7 @@ from statmill.lexicon import Lexicon
 from statmill.readings.periods.tokens import Token, Tokens, text_to_tokens
 
 _BARE = re.compile(r"(?:Y[-/.:;,]?)?[noR];?(?:[-~][noR])?(?:[-/.]?Y)?|n[./]n;?")
+_HAS_DATE = re.compile(r"\d[-/]\d|\d\w{0,2} \w+ \d{4}")
 _LONGEST_NUMERAL = len("2021 год VIII-XII")
 _RECENT_YEARS = 3
 """How far a table's last year may lie from its edition's, before `Mar 21` is taken for a day."""
@@ -25,6 +26,7 @@ class Habits(Struct, frozen=True, cache_hash=True):
     """Whether `03/04/2021` is in April. None if nothing tells."""
     edition_year: int = 0
     """Gives a two-digit year its century. 0 if it is not known."""
+    edition_month: int = 0
     days_follow_months: bool = False
     """Whether `Mar 21` is a day, not a month of 2021."""
     months_follow_years: bool = False
@@ -49,13 +51,21 @@ class Numerals(NamedTuple):
 
 
 def settle_day_order(texts: Iterable[str], habits: Habits, lexicon: Lexicon) -> Habits:
-    """A single `25/03/2021` settles every other date."""
-    tokens = [text_to_tokens(text, lexicon) for text in texts if re.search(r"\d[-/]\d", text)]
+    """A single `25/03/2021` settles every other date. Weaker signs count if nothing else does."""
+    tokens = [text_to_tokens(text, lexicon) for text in texts if _HAS_DATE.search(text)]
     pairs = {(a.value, b.value) for a, b in _find(r"(?<![Yn][-/])(n)(?:/(n)|-(n)-[Yn])", tokens)}
     orders = {a > 12 for a, b in pairs if min(a, b) <= 12 < max(a, b) <= 31}
-    if len(pairs) >= 12 and not orders:
-        # Twelve firsts of the month are likelier than the first twelve days of January.
-        orders = {a == 1 for a, b in pairs if a != b} if all(1 in pair for pair in pairs) else set()
+    if not orders and habits.day_first is None:
+        unequal = [(a, b) for a, b in pairs if a != b]
+        if len(pairs) >= 12 and all(1 in pair for pair in pairs):
+            # Twelve firsts of the month are likelier than the first twelve days of January.
+            orders = {a == 1 for a, _ in unequal}
+        else:
+            orders = {
+                b == habits.edition_month for a, b in unequal if habits.edition_month in (a, b)
+            }
+        # Who writes `4 March` puts the day first. Who writes `March 4` may still do so.
+        orders = orders or {True for _ in _find("[no]MY", tokens)}
     return replace(habits, day_first=orders.pop()) if len(orders) == 1 else habits
 
 
