@@ -66,7 +66,7 @@ def tables_to_printings(
     return by_title
 
 
-def count_repeats(first: Strands, second: Strands) -> tuple[int, int]:
+def _count_repeats(first: Strands, second: Strands) -> tuple[int, int]:
     """How many cells both print, and in how many of those they differ."""
     repeated = differing = 0
     for place in first.keys() & second.keys():
@@ -84,7 +84,7 @@ def _belongs_to(printing: Printing, host: Printing) -> bool:
             return False
     if printing.periods.isdisjoint(host.periods):
         return True
-    repeated, differing = count_repeats(printing.strands, host.strands)
+    repeated, differing = _count_repeats(printing.strands, host.strands)
     return differing <= LIMITS.stray_clashes * repeated
 
 

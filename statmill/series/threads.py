@@ -2,10 +2,9 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import islice
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -13,18 +12,9 @@ from msgspec.structs import replace
 from statmill.model.origin import Origin
 from statmill.model.reading import Extraction, Period, Reading, State
 from statmill.model.series import Edition, Point
-from statmill.series.strands import (
-    Label,
-    Place,
-    Printing,
-    Strands,
-    count_repeats,
-    tables_to_printings,
-)
-from statmill.series.thresholds import LIMITS
+from statmill.series.lineages import Lineages
+from statmill.series.strands import Label, Place, Printing, tables_to_printings
 from statmill.series.wording import Wording
-
-_SAMPLED_STRANDS = 50
 
 
 @dataclass(eq=False)
@@ -86,18 +76,6 @@ class Appearance(NamedTuple):
     edition: int
 
 
-@dataclass
-class _Lineage:
-    """A table through the editions that give it the same title."""
-
-    number: int
-    threads: dict[Place, Thread] = field(default_factory=dict)
-    panel: Panel | None = None
-    sample: Strands = field(default_factory=dict)
-    rank: tuple[int, int] = (0, 0)
-    """Its place among the tables of its title in its latest edition, and how many they were."""
-
-
 class Threads:
     """All that linking keeps of the editions that it has been given."""
 
@@ -107,34 +85,23 @@ class Threads:
         """For each edition."""
         self.all: list[Thread] = []
         self._wording = wording
-        self._lineages: dict[str, list[_Lineage]] = defaultdict(list)
-        self._lineage_count = 0
+        self._lineages = Lineages()
+        self._threads: dict[tuple[int, Place], Thread] = {}
+        self._latest_panels: dict[int, Panel] = {}
         self._originals: dict[int, str] = {}
         self._periods: dict[str, Period] = {}
 
     def add(self, edition: Edition, extraction: Extraction) -> None:
         original = self._originals.setdefault(_fingerprint(extraction), edition.document_id)
         self.editions.append(replace(edition, original=original))
-        self.panels.append([])
-        for title, printings in tables_to_printings(extraction.tables, self._wording).items():
-            lineages = self._lineages[title]
-            matched = _match_lineages(printings, lineages)
-            for rank, printing in enumerate(printings):
-                if lineage := matched.get(rank):
-                    lineages.remove(lineage)
-                else:
-                    self._lineage_count += 1
-                    lineage = _Lineage(self._lineage_count)
-                lineage.rank = rank, len(printings)
-                lineages.append(lineage)
-                self.panels[-1].append(self._extend(lineage, printing, extraction.title))
-            del lineages[: -len(printings) - LIMITS.remembered_tables]
+        tables = self._lineages.follow(tables_to_printings(extraction.tables, self._wording))
+        self.panels.append([self._extend(*table, extraction.title) for table in tables])
 
-    def _extend(self, lineage: _Lineage, printing: Printing, document_title: str) -> Panel:
+    def _extend(self, printing: Printing, lineage: int, document_title: str) -> Panel:
         threads = []
         for place, readings in printing.strands.items():
-            if not (thread := lineage.threads.get(place)):
-                thread = lineage.threads[place] = Thread(place)
+            if not (thread := self._threads.get((lineage, place))):
+                thread = self._threads[lineage, place] = Thread(place)
                 self.all.append(thread)
             thread.title, thread.document_title = printing.title, document_title
             thread.row, thread.column = readings[0].series_row, readings[0].series_column
@@ -142,10 +109,10 @@ class Threads:
             thread.starts.append(len(thread.points))
             thread.points += self._to_points(readings)
             threads.append(thread)
-        lineage.sample = dict(islice(printing.strands.items(), _SAMPLED_STRANDS))
-        if not lineage.panel or lineage.panel.threads != threads:
-            lineage.panel = Panel(printing.title, lineage.number, threads)
-        return lineage.panel
+        panel = self._latest_panels.get(lineage)
+        if not panel or panel.threads != threads:
+            panel = self._latest_panels[lineage] = Panel(printing.title, lineage, threads)
+        return panel
 
     def _to_points(self, readings: Iterable[Reading]) -> list[Point]:
         return [
@@ -172,43 +139,3 @@ def _only_lacks_proof(reading: Reading) -> bool:
 
 def _fingerprint(extraction: Extraction) -> int:
     return hash(tuple(hash((r.text, r.period)) for t in extraction.tables for r in t.readings))
-
-
-def _match_lineages(
-    printings: Sequence[Printing], lineages: Sequence[_Lineage]
-) -> dict[int, _Lineage]:
-    """Which earlier table of the same title each printing is, where that can be told."""
-    alone = len(printings) == 1 and len(lineages) == 1
-    scored = []
-    for rank, printing in enumerate(printings):
-        rows = {place.row for place in printing.strands}
-        columns = {place.column for place in printing.strands}
-        for index, lineage in enumerate(lineages):
-            assert lineage.panel
-            overlap = min(
-                _overlap(rows, lineage.panel.rows), _overlap(columns, lineage.panel.columns)
-            )
-            if overlap < LIMITS.same_table_rows and not (alone and printing.title):
-                continue
-            repeated, differing = count_repeats(lineage.sample, printing.strands)
-            agreement = 1 - differing / repeated if repeated else 0.0
-            in_place = lineage.rank == (rank, len(printings))
-            scored.append(((round(agreement), round(overlap, 1), in_place), rank, index))
-    matched: dict[int, _Lineage] = {}
-    taken: set[int] = set()
-    scored.sort(key=lambda entry: entry[0], reverse=True)
-    for score, rank, index in scored:
-        if rank in matched or index in taken:
-            continue
-        rivals = (
-            other == score and (r == rank) != (i == index) and r not in matched and i not in taken
-            for other, r, i in scored
-        )
-        if score[2] or not any(rivals):
-            matched[rank] = lineages[index]
-            taken.add(index)
-    return matched
-
-
-def _overlap(labels: set[Label], others: dict[Label, str]) -> float:
-    return len(labels & others.keys()) / max(len(labels), len(others))

@@ -15,6 +15,7 @@ from statmill.series.thresholds import LIMITS
 # The scripts of South Asia write vowels as marks, which are no letters to `re`.
 _TOKEN = re.compile(r"\d+(?:[.,]\d+)*|(?:[^\W\d_]|[\u0900-\u0eff])+\.?|[<>≤≥+%]")
 _CODE = re.compile(r"[A-Z]|[IVX]{2,4}")
+_YEAR = re.compile(r"(19|20)\d\d")
 _BASE_OF_INDEX = re.compile(r"=\s*100")
 _CONTRAST_KINDS = ("contrast", "to_date", "cumulative", "change")
 _TOTAL = "total"
@@ -101,7 +102,7 @@ class Wording:
             return comparison._replace(likeness=Likeness.OPPOSED)
         if a.marks == b.marks:
             return comparison
-        rebased = a.names_a_base and b.names_a_base
+        rebased = a.names_a_base and b.names_a_base and any(map(_YEAR.fullmatch, a.marks ^ b.marks))
         ceiling = Likeness.OPPOSED if rebased else Likeness.EXTENDED
         return comparison._replace(likeness=min(comparison.likeness, ceiling))
 

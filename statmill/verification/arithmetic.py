@@ -134,4 +134,5 @@ def _fixes_every_digit(relation: Relation) -> Mask:
     """
     half_digit = np.abs(relation.slopes) * relation.axis.numbers.rounding[relation.cells]
     weighs_most = half_digit >= half_digit.max(axis=0)
-    return np.asarray((relation.gap == 0) | (weighs_most & (np.abs(relation.gap) < half_digit)))
+    exact = (relation.gap == 0) & relation.is_sum
+    return np.asarray(exact | (weighs_most & (np.abs(relation.gap) < half_digit)))

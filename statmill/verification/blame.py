@@ -77,7 +77,8 @@ def blame_cells(
     suspected = []
     for index, broken in enumerate(breaks):
         suspects = {c: mends[c] for c in broken.cells if c in mends and mends[c][index]}
-        suspected.append((broken, list(suspects)))
+        # Where every cell is cleared, two misreadings have cancelled in another relation.
+        suspected.append((broken, list(suspects) or [c for c in broken.cells if unsound[c]]))
         for cell in _single_out(index, suspects, numbers, unsound):
             mended = _mended(numbers, cell, _joint_mend(suspects[cell], index)[0])
             faults.setdefault(cell, Fault(mended, [breaks[at] for at in mends[cell]]))

@@ -311,3 +311,20 @@ def test_twin_columns_are_followed_through_the_groups_of_several_years(second):
     header = f"| {group.format(2026)} | {group.format(2027)} | 2028 > Month | 2028 > Replies"
     linking = link(table(f"{header} \n Prices | 5 | 149 | 6 | 80 | 4 | 147 | 3 | 79 | 2 | 123"))
     assert groups(linking) == [[5, 4, 2], [6, 3], [80, 79], [149, 147, 123]]
+
+
+def test_tables_of_one_layout_that_lose_their_titles_in_turn_are_not_mixed():
+    def edition(year, titles):
+        return [
+            snapshot(year, {"All": 1}, titles[0]),
+            snapshot(year, {"All": 9}, titles[1], page=2),
+        ]
+
+    linking = link(edition("2020", ["", "Herds"]), edition("2021", ["Farms", ""]))
+    assert all(len(set(group)) == 1 for group in groups(linking))
+
+
+def test_an_issue_number_in_a_title_is_no_new_base():
+    titles = [f"Issue {n}: prices (2015=100)" for n in (7, 8)]
+    editions = [snapshot(f"202{n}", {"All": 1}, title) for n, title in enumerate(titles)]
+    assert len(link(*editions).series) == 6

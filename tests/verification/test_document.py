@@ -372,3 +372,9 @@ def test_some_parts_of_a_total_are_not_taken_for_all_where_the_rest_are_often_ze
         """)
     )
     assert record.broken_relations == ()
+
+
+def test_two_misreadings_that_cancel_in_their_row_are_not_confirmed_by_it():
+    misread = CROSSED.replace("2,846", "2,346").replace("3,057", "3,557")
+    (record,) = verify(table(misread, origin=Origin.PIXELS))
+    assert {column for _, column in cells(record, State.FLAGGED)} == {"Wheat", "Barley"}
