@@ -69,7 +69,7 @@ def write_sheet(path: Path, count: int) -> None:
 def measure(reader: str, path: Path, count: int) -> tuple[float, float]:
     """CPU seconds, and the peak memory of the largest process in MB."""
     command = [sys.executable, "-c", PREAMBLE + READERS[reader], str(path), str(count)]
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit(f"{reader} failed on {path.name}")
