@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import pairwise
 from statistics import median
+from typing import NamedTuple
 
 from statmill.tables.grid.columns import Column, Columns
 from statmill.tables.grid.phrases import Line, Phrase, join
@@ -16,6 +17,20 @@ from statmill.tables.kinds import Kind
 _MARK = re.compile(r"[^\W\d_xX]\)?|[*†‡#]+|\(\w\)|\d[)/]|[%)]")
 """What is set on the line after a figure and belongs to it, such as a note's letter."""
 _PLUS_OR_MINUS = frozenset("+-−–±")
+
+
+class _Heads(NamedTuple):
+    """What a header says about the piles, by their numbers."""
+
+    spans: set[range]
+    lowest: set[int]
+    """The piles under its last line."""
+    boxed: bool
+    """Whether most gutters are ruled, so that one without a rule lies within a cell."""
+
+    def name(self, pile: int) -> bool:
+        """Whether a pile has a head of its own."""
+        return range(pile, pile + 1) in self.spans
 
 
 def split_off_years(body: list[Line]) -> list[Line]:
@@ -53,42 +68,41 @@ def _floating_labels(body: list[Line], rows: list[Line]) -> list[Line]:
 def _merge_piles(
     piles: Columns, header: list[Line], rows: list[Line], ruling: Ruling
 ) -> list[Column]:
-    """Joins piles that are parts of one column. Only a header or rules can show that."""
+    """Joins piles that are parts of one column."""
     lines = header[-1:] + rows
     walled = [_is_walled(left, right, lines, ruling) for left, right in pairwise(piles.all)]
-    heads = {piles.under(phrase) for line in header for phrase in line}
-    named = {span.start for span in heads if len(span) == 1}
-    named_last = {piles.nearest(phrase) for line in header[-1:] for phrase in line}
-    is_boxed = bool(header) and 2 * sum(walled) >= len(walled)
+    heads = _Heads(
+        spans={piles.under(phrase) for line in header for phrase in line},
+        lowest={piles.nearest(phrase) for line in header[-1:] for phrase in line},
+        boxed=2 * sum(walled) >= len(walled),
+    )
     merged, first = piles.all[:1], 0
     for index, right in enumerate(piles.all[1:], 1):
         left = merged[-1]
-        both_named = index in named and not named.isdisjoint(range(first, index))
-        if walled[index - 1]:
-            together = False
-        elif (
-            first and left.holds_figures and index not in named_last and _are_marks(right, rows)
-        ) or (
-            right.holds_figures
-            and not both_named
-            and _are_its_signs(left, right, rows, bool(header))
-        ):
-            together = True
-        elif not header or both_named:
-            together = False
-        elif first and _take_turns(left, right, rows):
-            together = True
-        else:
-            in_one_cell = is_boxed or any(span.start < index < span.stop for span in heads)
-            together = in_one_cell and _make_a_label(
-                left, right, rows, index not in named and index + 1 in named
-            )
-        if together:
+        if not walled[index - 1] and _are_one(left, right, range(first, index), heads, rows):
             merged[-1] = Column(left.x0, right.x1, left.holds_figures and first > 0)
         else:
             merged.append(right)
             first = index
     return merged
+
+
+def _are_one(left: Column, right: Column, held: range, heads: _Heads, rows: list[Line]) -> bool:
+    """`held` has the numbers of the piles that make up the left column; the right one is next."""
+    index, is_stub = held.stop, held.start == 0
+    if not is_stub and left.holds_figures and index not in heads.lowest and _are_marks(right, rows):
+        return True
+    if heads.name(index) and any(map(heads.name, held)):
+        return False
+    if right.holds_figures and _are_its_signs(left, right, rows, bool(heads.spans)):
+        return True
+    if not heads.spans:
+        return False
+    if not is_stub and _take_turns(left, right, rows):
+        return True
+    in_one_cell = heads.boxed or any(span.start < index < span.stop for span in heads.spans)
+    lacks_a_head = not heads.name(index) and heads.name(index + 1)
+    return in_one_cell and _make_a_label(left, right, rows, lacks_a_head)
 
 
 def _is_walled(left: Column, right: Column, lines: list[Line], ruling: Ruling) -> bool:
