@@ -58,7 +58,7 @@ class _TableReader:
         rows = date_paths(down, habits, lexicon, are_rows=True)
         has_years = any(dated.timing.when.year for dated in rows)
         columns = date_paths(across, habits, lexicon, are_rows=False, years_across=has_years)
-        self._dates = TableDates(rows, columns, setting.around)
+        self._dates = TableDates(rows, columns, setting.around, lexicon)
 
         doubts = ["its row has no label" if row.lacks_label else "" for row in frame.rows]
         self._rows = describe_lines(down, self._dates.rows, doubts, legend, lexicon)

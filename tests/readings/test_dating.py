@@ -318,3 +318,29 @@ def test_a_span_is_dated_by_its_end(header, period, measure):
 def test_small_figures_under_month_are_data_where_no_column_has_years():
     readings = read(under("Month", "Year to date", title="No. 5: Cases, March 2021"))
     assert [(r.value, r.period.text) for r in readings] == [(7, "2021-03"), (7, "2021-03")]
+
+
+@pytest.mark.parametrize(
+    ("title", "headers", "expected"),
+    [
+        ("Januar 2021", ("Berichtsmonat", "Vormonat", "Vorjahresmonat"), "2021-01 2020-12 2020-01"),
+        ("Week 1, 2021", ("This week", "Last week"), "2021-W01 2020-W53"),
+        ("5 March 2021", ("Today", "Yesterday", "Last week"), "2021-03-05 2021-03-04 2021-02-26"),
+        ("Q1 2021", ("This quarter", "Previous quarter"), "2021-Q1 2020-Q4"),
+    ],
+)
+def test_a_relative_header_counts_back_from_the_title(title, headers, expected):
+    readings = read(under(*headers, title=title))
+    assert periods(readings) == expected.split()
+    assert {reading.series_column for reading in readings} == {""}
+
+
+def test_last_month_under_a_change_is_only_its_base():
+    readings = read(under("This month", "Change > Last month", title="March 2021"))
+    assert periods(readings) == ["2021-03", "2021-03"]
+    assert readings[1].series_column == "Change > Last month"
+
+
+def test_this_week_and_this_year_stay_two_series():
+    readings = read(under("This week", "This year", title="5 March 2021"))
+    assert [reading.series_column for reading in readings] == ["This week", "This year"]

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from statmill.lexicon import Lexicon
 from statmill.model.reading import Period
 from statmill.readings.periods.axis import Dated
 from statmill.readings.periods.canonical import when_to_period
@@ -15,6 +16,7 @@ from statmill.readings.periods.fiscal import (
     printed_start,
     span_to_year,
 )
+from statmill.readings.periods.relative import date_relatives
 from statmill.readings.periods.sequence import (
     carry_years,
     date_companions,
@@ -61,11 +63,16 @@ class TableDates:
     """Dates the cells of one table. `rows` and `columns` are its axes, with their years filled."""
 
     def __init__(
-        self, rows: Sequence[Dated], columns: Sequence[Dated], around: Surroundings
+        self,
+        rows: Sequence[Dated],
+        columns: Sequence[Dated],
+        around: Surroundings,
+        lexicon: Lexicon,
     ) -> None:
         self._around, self._title = around, around.title
         self._issued = when_to_period(around.issued) if around.issued.within_year else None
         self._stated, self._note = _stated_period(around)
+        rows, columns = (date_relatives(a, self._stated.when, lexicon) for a in (rows, columns))
         self.rows = self._complete_axis(rows, columns)
         self.columns = self._complete_axis(columns, rows)
         down, across = [d.timing for d in self.rows], [d.timing for d in self.columns]
