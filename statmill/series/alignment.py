@@ -41,6 +41,15 @@ class Match(NamedTuple):
     sure: bool = True
 
 
+class CellMatch(NamedTuple):
+    """An old thread that stands where a new one does."""
+
+    row: Match
+    column: Match
+    old: Thread
+    new: Thread
+
+
 @dataclass
 class _Axis:
     """The rows, or the columns, of both printings."""
@@ -81,13 +90,12 @@ class Alignment:
             axis.matches = [match for match in axis.matches if match.sure]
             axis.matches += _choose(self._candidates(axis, across))
 
-    def cells(self) -> Iterator[tuple[Match, Match, Thread, Thread]]:
-        """Each old thread that stands where a new one does, with the row and the column."""
+    def cells(self) -> Iterator[CellMatch]:
         rows, columns = ({m.new: m for m in axis.matches} for axis in (self._rows, self._columns))
         for row, column in self._new.cells:
             if row in rows and column in columns:
                 for old, new in self._threads(rows[row], columns[column]):
-                    yield rows[row], columns[column], old, new
+                    yield CellMatch(rows[row], columns[column], old, new)
 
     def step(self, old: Thread, new: Thread) -> float | None:
         return step_between(old.points_of(self._editions[0]), new.points_of(self._editions[1]))

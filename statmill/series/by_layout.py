@@ -5,15 +5,12 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from statmill.series.agreement import Agreement, Fit, judge_values, shared_values
-from statmill.series.alignment import Alignment, Match
+from statmill.series.alignment import Alignment, CellMatch
 from statmill.series.clusters import Cluster, Clusters
 from statmill.series.threads import Appearance, Panel, Thread, Threads
 from statmill.series.thresholds import LIMITS
 from statmill.series.verdicts import TableClues, judge_tables
-from statmill.series.wording import Wording
-
-_JUDGED_CELLS = 200
-"""Enough to tell whether two tables are one."""
+from statmill.series.wording import Likeness, Wording
 
 
 class Proposal(NamedTuple):
@@ -67,18 +64,18 @@ class _Walk:
         for old in self._predecessors(new):
             alignment = Alignment(old, new, self._clusters, self._wording)
             cells = list(alignment.cells())
-            open_cells = [c for c in cells if c[3] in begun and self._ended(c[2], old.panel, new)]
+            open_cells = [c for c in cells if c.new in begun and self._ended(c.old, old.panel, new)]
             if not open_cells:
                 continue
-            pairs = [cell[2:] for cell in cells[:: len(cells) // _JUDGED_CELLS + 1]]
+            pairs = [(c.old, c.new) for c in cells[:: len(cells) // LIMITS.judged_cells + 1]]
             steps = [step for pair in pairs if (step := alignment.step(*pair)) is not None]
             agreement = judge_values(shared_values(pairs), steps, noise=None)
-            same = self._same_table(old, new, agreement, len(cells))
+            clues = self._table_clues(old, new, agreement, len(cells))
+            same = old.panel.lineage == new.panel.lineage or judge_tables(clues)
             if same is None:
                 continue
-            for row, column, first, second in open_cells:
-                doubt = _doubt(row, column, same, first, second)
-                yield Proposal(first, second, doubt, _rank(row, column, agreement))
+            for cell in open_cells:
+                yield Proposal(cell.old, cell.new, _doubt(cell, same), _rank(cell, clues))
 
     def _ended(self, thread: Thread, panel: Panel, now: Appearance) -> bool:
         """Whether its series was last printed in this panel, and is missing now."""
@@ -104,26 +101,20 @@ class _Walk:
         title = sorted(self._wording.words(panel.title).stems)
         return [panel.lineage, *title, *panel.rows, *panel.columns]
 
-    def _same_table(
+    def _table_clues(
         self, old: Appearance, new: Appearance, agreement: Agreement, cells: int
-    ) -> bool | None:
-        """True if they are one table, False if they may be, and None if they are not."""
-        if old.panel.lineage == new.panel.lineage:
-            return True
+    ) -> TableClues:
         old_date, new_date = (self._threads.editions[side.edition].date for side in (old, new))
-        return judge_tables(
-            TableClues(
-                titles=self._wording.compare_titles(old.panel.title, new.panel.title),
-                both_titled=bool(old.panel.title and new.panel.title),
-                agreement=agreement,
-                cells=cells,
-                fewest_cells=min(len(old.panel.threads), len(new.panel.threads)),
-                same_date=old_date == new_date,
-                takes_over=self._takes_over(old, new),
-                own_headers=old.panel.columns.keys() == new.panel.columns.keys()
-                and self._has_own_headers(old)
-                and self._has_own_headers(new),
-            )
+        same_headers = old.panel.columns.keys() == new.panel.columns.keys()
+        return TableClues(
+            titles=self._wording.compare_titles(old.panel.title, new.panel.title),
+            both_titled=bool(old.panel.title and new.panel.title),
+            agreement=agreement,
+            cells=cells,
+            fewest_cells=min(len(old.panel.threads), len(new.panel.threads)),
+            same_date=old_date == new_date,
+            takes_over=self._takes_over(old, new),
+            own_headers=same_headers and self._has_own_headers(old) and self._has_own_headers(new),
         )
 
     def _takes_over(self, old: Appearance, new: Appearance) -> bool:
@@ -141,7 +132,8 @@ class _Walk:
         return len(headers) > 1 and sum(panel.columns.keys() == headers for panel in panels) == 1
 
 
-def _doubt(row: Match, column: Match, same_table: bool, old: Thread, new: Thread) -> str:
+def _doubt(cell: CellMatch, same_table: bool) -> str:
+    row, column, old, new = cell
     changes = (
         ("table", same_table, old.title, new.title),
         ("row", row.sure, old.row, new.row),
@@ -151,6 +143,12 @@ def _doubt(row: Match, column: Match, same_table: bool, old: Thread, new: Thread
     return " and ".join(doubts) + ", and no shared values prove them the same" if doubts else ""
 
 
-def _rank(row: Match, column: Match, table: Agreement) -> tuple[float, ...]:
-    distance = row.agreement.distance + column.agreement.distance + table.distance
-    return table.fit is not Fit.EQUAL, -min(row.likeness, column.likeness), distance
+def _rank(cell: CellMatch, table: TableClues) -> tuple[float, ...]:
+    """Shared values outweigh words, and words outweigh the nearness of other periods' values."""
+    row, column = cell.row, cell.column
+    return (
+        table.agreement.fit is not Fit.EQUAL,
+        -min(row.likeness, column.likeness),
+        table.titles.likeness < Likeness.EXTENDED,
+        row.agreement.distance + column.agreement.distance + table.agreement.distance,
+    )

@@ -7,7 +7,7 @@ from itertools import islice
 from statmill.model.series import Point
 from statmill.series.agreement import amount, shared_values, significant_digits
 from statmill.series.clusters import Clusters
-from statmill.series.threads import Thread, Threads
+from statmill.series.threads import Panel, Thread, Threads
 from statmill.series.thresholds import LIMITS
 from statmill.series.wording import Likeness, Wording
 
@@ -15,8 +15,11 @@ from statmill.series.wording import Likeness, Wording
 def link_by_values(threads: Threads, clusters: Clusters, wording: Wording) -> None:
     # A thread that runs through every edition has no gap for another to fill.
     partial = [thread for thread in threads.all if len(thread.editions) < len(threads.editions)]
+    panel_of = {t: panel for panels in threads.panels for panel in panels for t in panel.threads}
     links = []
     for first, second in dict.fromkeys(_likely_pairs(partial, clusters)):
+        if _has_its_own_place(first, second, panel_of[second]):
+            continue
         shared = shared_values([(first, second)])
         if shared.proves and len(shared.equal_values) >= LIMITS.proof_values:
             labels = (f"{t.row}, {t.column}" for t in (first, second))
@@ -36,6 +39,12 @@ def same_kind(first: Thread, second: Thread) -> bool:
     a, b = first.place, second.place
     same_unit = a.unit == b.unit or not a.unit or not b.unit
     return same_unit and a.measure == b.measure and a.calendar == b.calendar
+
+
+def _has_its_own_place(old: Thread, new: Thread, table: Panel) -> bool:
+    """Whether the new table also has the old labels, as `today` stands beside `a week ago`."""
+    cell = table.cells.get((old.place.row, old.place.column), ())
+    return new.place != old.place and any(thread.place == old.place for thread in cell)
 
 
 def _likely_pairs(threads: list[Thread], clusters: Clusters) -> Iterator[tuple[Thread, Thread]]:

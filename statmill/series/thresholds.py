@@ -58,6 +58,8 @@ class Thresholds(Struct, frozen=True):
     """How many of the latest tables are found by a label; keeps linking linear."""
     crossing_lines: int = 24
     """On how many lines across them two rows or columns are compared."""
+    judged_cells: int = 200
+    """On how many cells two tables are compared."""
     all_pairs: int = 64
     """Pairs. Up to so many, unmatched lines are all compared, whatever their words."""
 

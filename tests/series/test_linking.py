@@ -328,3 +328,22 @@ def test_an_issue_number_in_a_title_is_no_new_base():
     titles = [f"Issue {n}: prices (2015=100)" for n in (7, 8)]
     editions = [snapshot(f"202{n}", {"All": 1}, title) for n, title in enumerate(titles)]
     assert len(link(*editions).series) == 6
+
+
+def test_last_weeks_figures_do_not_draw_a_series_into_the_column_that_repeats_them():
+    rounds = [(5163, 4217, 3781), (5152, 4236, 3794), (5127, 4249, 3808)]
+
+    def edition(n):
+        rows = (f"{2026 + at} | {rounds[n][at]} | {rounds[n + 1][at]}" for at in range(3))
+        return table("\n".join(["| A week ago | Today", *rows]), f"Survey {n}")
+
+    assert values(link(edition(0), edition(1)))["Today – Survey 1"] == [*rounds[1], *rounds[2]]
+
+
+def test_sister_tables_follow_their_titles_rather_than_the_nearest_values():
+    def edition(year, lead, growth):
+        sizes = {"World": growth, "Foreign": 0.85 * growth}
+        return [snapshot(year, {"All": f}, f"{lead} grain output: {w}") for w, f in sizes.items()]
+
+    linking = link(edition("2019", "", 1), edition("2020", "", 1), edition("2021", "Annual", 1.18))
+    assert values(linking)["North, All – Annual grain output: World"] == [4172, 4172, 4923]
