@@ -26,11 +26,11 @@ _UNMISTAKABLE = rf"""
     | {SYMBOLS} | [A-Za-z][./][A-Za-z]\b\.? | \.{{1,4}} | […·•/:\#!+▲▼△] | [-–—]{{1,3}}(?=\s|=)
 """
 _SIGN = rf"""
-    {_UNMISTAKABLE} | [-–—] | [A-Za-z](?=[\s:=]) | [A-Za-z]{{2}}(?=\s?[=:]|\s[-–—])
+    {_UNMISTAKABLE} | [-–—] | [A-Za-z](?=[\s:=]|-[A-Z][a-z]) | [A-Za-z]{{2}}(?=\s?[=:]|\s[-–—])
     | [A-Z]{{2}}(?=\s) | \d\d?\.?(?=\s?[^\W\d]|\s[\"“(\d])
 """
 _ENTRY = re.compile(
-    rf"""["“']?(?P<sign>{_SIGN})["”']? \s* (?:[=:]|[-–—]\s)? \s* (?P<meaning>[\w"“(].*)""",
+    rf"""["“']?(?P<sign>{_SIGN})["”']? \s* (?:[=:]|[-–—](?!\d))? \s* (?P<meaning>[\w"“(].*)""",
     re.VERBOSE,
 )
 _NEXT_ENTRY = re.compile(

@@ -56,3 +56,9 @@ def test_an_archive_adds_its_own_phrases():
 def test_a_faulty_extension_is_refused_with_its_cause(extension, problem):
     with pytest.raises(UsageError, match=problem):
         load_lexicon(extension)
+
+
+def test_the_document_s_language_decides_where_languages_disagree():
+    english, portuguese = load_lexicon(language="en"), load_lexicon(language="pt")
+    assert (english["scale"].meaning("mil"), portuguese["scale"].meaning("mil")) == ("6", "3")
+    assert not english["scale"].occurs_in("miles")

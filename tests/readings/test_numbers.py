@@ -145,6 +145,7 @@ def test_a_downward_arrow_before_a_number_is_flagged():
         ("n.a.", "", None, "O"),
         ("Ref.", "", None, "O"),
         ("**", "* see the text ** suppressed", None, "Q"),
+        ("S", "S-Suppressed", None, "Q"),
         ("Nil", "", 0, "A"),
         ("–", "- nichts vorhanden (genau Null)", 0, "A"),
         ("-", "- Nil or not available", None, "O"),
