@@ -37,7 +37,7 @@ def cells_to_regions(cells: Sequence[Cell]) -> list[Line | Region]:
     if halves := split_at_gutter(rows):
         return [item for half in halves for item in cells_to_regions(half)]
     regions, below = _stacked(rows)
-    if not regions and len(rows) > 1 and 2 * sum(len(row.cells) > 1 for row in rows) > len(rows):
+    if not regions and _is_grid_of_words(rows):
         return [Region(body=rows)]
     items: list[Line | Region] = []
     for region in map(without_series_details, regions):
@@ -55,6 +55,12 @@ def cells_to_regions(cells: Sequence[Cell]) -> list[Line | Region]:
 
 def _lines(rows: Sequence[Row], kind: BlockKind = BlockKind.PARAGRAPH) -> list[Line]:
     return [line for row in rows for line in row_to_lines(row, kind)]
+
+
+def _is_grid_of_words(rows: Sequence[Row]) -> bool:
+    """Rows of years over nothing are only the header of a table that is not filled in."""
+    is_grid = len(rows) > 1 and 2 * sum(len(row.cells) > 1 for row in rows) > len(rows)
+    return is_grid and not any(is_axis(row.cells) for row in rows)
 
 
 def _is_details(region: Region) -> bool:

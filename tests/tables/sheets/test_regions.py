@@ -151,6 +151,10 @@ def test_a_grid_of_words_is_still_a_table():
     ]
 
 
+def test_a_header_without_figures_is_no_table():
+    assert grids("|2017||2018\n|Q1|Q2|Q1|Q2") == []
+
+
 def test_an_empty_sheet_has_no_blocks():
     assert blocks_of("") == ()
 
