@@ -1,16 +1,14 @@
 """Match the rows and columns of two printings of a table."""
 
 import math
-import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice, product
 from statistics import median, pstdev
 from typing import NamedTuple
 
-from statmill.model.reading import PATH_SEPARATOR
 from statmill.series.agreement import (
     Agreement,
     Fit,
@@ -21,14 +19,12 @@ from statmill.series.agreement import (
 )
 from statmill.series.by_values import same_kind
 from statmill.series.clusters import Clusters
+from statmill.series.outline import bare_keys, leaf_keys, levels_of
 from statmill.series.strands import Label
 from statmill.series.threads import Appearance, Thread
 from statmill.series.thresholds import LIMITS
 from statmill.series.verdicts import LineClues, judge_lines
 from statmill.series.wording import Likeness, Wording
-
-_ITEM_NUMBER = re.compile(r"\(?(\d+(\.\d+)*|[A-Za-z]|[IVXivx]+(?=[.)]))[.)]?\s+(?=[^\W\d]\D{2})")
-_NOTE_MARK = re.compile(r"((?<=[^\W\d]{3})\d| ?\(?\d\d?[)/]| \([a-z]\))$")
 
 
 class Match(NamedTuple):
@@ -104,11 +100,9 @@ class Alignment:
         """Lines with the same label, the same label under another number, or the same values."""
         axis = _Axis(old, new, are_rows, [Match(line, line) for line in new if line in old])
         old_lines, new_lines = axis.unmatched()
-        before, after = _without_numbers(old), _without_numbers(new)
-        renumbered = {self._wording.key(before[x]): x for x in old_lines if x in before}
-        for line in new_lines:
-            if line in after and (earlier := renumbered.pop(self._wording.key(after[line]), None)):
-                axis.matches.append(Match(earlier, line))
+        before, after = bare_keys(old, self._wording), bare_keys(new, self._wording)
+        by_key = {before[line]: line for line in old_lines if line in before}
+        axis.matches += (Match(by_key[after[x]], x) for x in new_lines if after.get(x) in by_key)
         old_left, new_left = map(set, axis.unmatched())
         votes = Counter(
             (a.place.row, b.place.row) if are_rows else (a.place.column, b.place.column)
@@ -135,8 +129,8 @@ class Alignment:
         crossing = crossing[:: len(crossing) // LIMITS.crossing_lines + 1]
         drifts, noise = self._drifts(axis, crossing)
         slots = dict.fromkeys(axis.slots())
-        old_leaves, new_leaves = self._leaves(axis.old), self._leaves(axis.new)
-        levels = _levels(axis.old.values()) & _levels(axis.new.values())
+        old_leaves, new_leaves = (leaf_keys(side, self._wording) for side in (axis.old, axis.new))
+        lasting = levels_of(axis.old.values()) & levels_of(axis.new.values())
         titles = self._old.title, self._new.title
         for old, new in slots | dict.fromkeys(self._related(axis, old_lines, new_lines)):
             words = self._wording.compare_labels(axis.old[old], axis.new[new], titles)
@@ -150,7 +144,8 @@ class Alignment:
             shared = shared_values([pair for pairs in crossed for pair in pairs])
             agreement = judge_values(shared, steps, noise)
             moved = axis.are_rows and old in old_leaves and old_leaves[old] == new_leaves.get(new)
-            if moved and _parents_persist(axis.old[old], axis.new[new], levels):
+            if moved and levels_of((axis.old[old], axis.new[new])) <= lasting:
+                # No heading has come or gone, so only the indentation has changed.
                 words = words._replace(likeness=Likeness.EXTENDED)
             profiled = not axis.are_rows and _has_a_profile([a for p in crossed for a, _ in p])
             sure = judge_lines(
@@ -188,16 +183,9 @@ class Alignment:
             moves = (self.step(*pair) for pairs in crossed for pair in pairs)
             steps = [step for step in moves if step is not None]
             drifts.append(median(steps) if steps else 0.0)
-            if len(steps) > LIMITS.candidates:
+            if len(steps) >= LIMITS.noise_lines:
                 strays += [abs(step - drifts[-1]) for step in steps]
         return drifts, median(strays) if strays else None
-
-    def _leaves(self, labels: Mapping[Label, str]) -> dict[Label, str]:
-        """The last level of each label, where no other ends in it."""
-        key = self._wording.key
-        leaves = {line: key(text.rpartition(PATH_SEPARATOR)[2]) for line, text in labels.items()}
-        counts = Counter(leaves.values())
-        return {line: leaf for line, leaf in leaves.items() if counts[leaf] == 1}
 
     def _crossed(self, axis: _Axis, line: Match, across: Match) -> list[tuple[Thread, Thread]]:
         return self._threads(line, across) if axis.are_rows else self._threads(across, line)
@@ -220,15 +208,6 @@ def _has_a_profile(threads: Sequence[Thread]) -> bool:
     """Whether a column's rows differ so much in size that another could not match them by luck."""
     sizes = [math.log(size) for thread in threads if (size := amount(thread.points[-1])) > 0]
     return len(sizes) >= LIMITS.profile_lines and pstdev(sizes) >= LIMITS.profile_spread
-
-
-def _levels(labels: Iterable[str]) -> set[str]:
-    return {level for label in labels for level in label.split(PATH_SEPARATOR)}
-
-
-def _parents_persist(old: str, new: str, levels_of_both: set[str]) -> bool:
-    """Whether only the indentation has changed, and no heading has come or gone."""
-    return old != new and _levels((old, new)) <= levels_of_both
 
 
 def _choose(candidates: Iterable[Match]) -> Iterator[Match]:
@@ -259,23 +238,3 @@ def _choose(candidates: Iterable[Match]) -> Iterator[Match]:
 def _rank(match: Match) -> tuple[bool, bool, int, int, float]:
     fit, distance = match.agreement
     return not match.sure, fit is not Fit.EQUAL, -match.likeness, -fit, distance
-
-
-def _without_numbers(labels: Mapping[Label, str]) -> dict[Label, str]:
-    """The distinct labels without note marks, and without item numbers if most have one."""
-    labels = {line: _NOTE_MARK.sub("", text) for line, text in labels.items()}
-    bare = {
-        line: PATH_SEPARATOR.join(_strip_number(level) for level in text.split(PATH_SEPARATOR))
-        for line, text in labels.items()
-    }
-    if 2 * sum(bare[line] != text for line, text in labels.items()) < len(labels):
-        bare = dict(labels)
-    counts = Counter(bare.values())
-    return {line: text for line, text in bare.items() if counts[text] == 1}
-
-
-def _strip_number(label: str) -> str:
-    number = _ITEM_NUMBER.match(label)
-    return (
-        label[number.end() :] if number and not re.search(r"\d", label[number.end() :]) else label
-    )

@@ -10,7 +10,7 @@ from statmill.series.clusters import Cluster, Clusters
 from statmill.series.threads import Appearance, Panel, Thread, Threads
 from statmill.series.thresholds import LIMITS
 from statmill.series.verdicts import TableClues, judge_tables
-from statmill.series.wording import Likeness, Wording
+from statmill.series.wording import Wording
 
 
 class Proposal(NamedTuple):
@@ -149,6 +149,6 @@ def _rank(cell: CellMatch, table: TableClues) -> tuple[float, ...]:
     return (
         table.agreement.fit is not Fit.EQUAL,
         -min(row.likeness, column.likeness),
-        table.titles.likeness < Likeness.EXTENDED,
+        min(table.titles.own_words, LIMITS.swapped_words + 1),
         row.agreement.distance + column.agreement.distance + table.agreement.distance,
     )

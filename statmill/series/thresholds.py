@@ -45,6 +45,8 @@ class Thresholds(Struct, frozen=True):
     """The log ratio, about tenfold, by which a table may grow under much the same title."""
     surge_overlap: float = 0.7
     """The share of words in common from which a title is much the same."""
+    noise_lines: int = 4
+    """Matched lines that it takes to see how far one usually strays from the rest."""
     step_over_noise: float = 4.0
     """Times the usual step of the table's other cells that a renamed line may take."""
 

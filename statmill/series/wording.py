@@ -67,7 +67,7 @@ class Wording:
         self.key = lru_cache(_CACHED_TEXTS)(self._key)
         self.words = lru_cache(_CACHED_TEXTS)(self._words)
 
-    def aliased(self, text: str) -> str:
+    def _aliased(self, text: str) -> str:
         if not self._aliases:
             return text
         levels = (self._aliases.get(_letters(level), level) for level in text.split(PATH_SEPARATOR))
@@ -108,11 +108,11 @@ class Wording:
 
     def _key(self, text: str) -> str:
         """Equal for texts that differ only in case, accents, spacing and punctuation."""
-        return _letters(self.aliased(text))
+        return _letters(self._aliased(text))
 
     def _words(self, text: str) -> Words:
         lexicon = self._lexicon
-        text = self.aliased(text).replace(PATH_SEPARATOR, ", ")
+        text = self._aliased(text).replace(PATH_SEPARATOR, ", ")
         names_a_base = bool(_BASE_OF_INDEX.search(text)) or lexicon["base"].occurs_in(text)
         initials = "".join(
             fold(w[0]) for w in _TOKEN.findall(text) if w[0].isalpha() and self._says_something(w)

@@ -135,7 +135,10 @@ def _slip_from(recent: Sequence[Point], point: Point) -> str:
         return ""
     if power > 1 and point.edition != recent[-1].edition:
         return "scale"
-    return "" if point.state is State.CONFIRMED else "digit"
+    # A running total falls to about a tenth when a new year starts it again.
+    new_year = point.period.text[:4] != recent[-1].period.text[:4] and point.period.frequency != "A"
+    restarts = new_year and ratio < 1 and sizes == sorted(sizes)
+    return "" if restarts or point.state is State.CONFIRMED else "digit"
 
 
 def _power_of_ten(ratio: float, fit: float) -> int:

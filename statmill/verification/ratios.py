@@ -45,7 +45,7 @@ def find_ratios(axis: Axis, summed: Mask) -> Iterator[Relation]:
             relation = _ratio_to_relation(axis, line, ratio, sources[ratio.source])
             if key not in seen and _ratio_is_real(relation, len(operands) ** 2):
                 seen.add(key)
-                yield relation
+                yield relation.loosened()
                 break
 
 

@@ -1,7 +1,7 @@
 """A relation between the lines of a table, and whether it holds too often for chance."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -56,6 +56,11 @@ class Relation:
         label = self.axis.lines[self.line].label
         subject = f"{self.axis.name} “{label}”" if label else f"the unlabelled {self.axis.name}"
         return f"{subject} is {self.meaning}"
+
+    def loosened(self, but_for: Mask | bool = False) -> "Relation":
+        """Marked as loose if it fails often, apart from the cases that look like misprints."""
+        failures = (self.broken & np.logical_not(but_for)).sum()
+        return replace(self, loose=bool(failures > max(1, LIMITS.loose_share * self.binding.sum())))
 
 
 def beats_chance(

@@ -102,14 +102,17 @@ def bind_sums(sums: Sequence[Relation]) -> list[Relation]:
     gaps_are_nil = (gappy & holds).sum() >= 2 * (gappy & ~holds).sum()
     tested = testable if gaps_are_nil else complete
     votes = np.where(holds, 1, -1) * tested
+    in_percent = np.array([line.is_percent for line in sums[0].axis.across])
+    # In a table that is all in per cent, that says nothing of any one line.
+    in_percent &= not in_percent.all()
     bound = []
     for relation, cases, own_votes in zip(sums, tested, votes, strict=True):
+        values, one_digit_off = numbers.value[relation.cells], _one_digit_off(relation)
         additive = votes.sum(axis=0) - own_votes
-        by_itself = ~_look_like_averages(numbers.value[relation.cells]) | _one_digit_off(relation)
+        is_rate = in_percent & (values[0] != 100 * numbers.one)
+        by_itself = ~is_rate & (~_look_like_averages(values) | one_digit_off)
         binding = cases & np.where(additive == 0, by_itself, additive > 0)
-        unexplained = (binding & ~relation.holds & ~_one_digit_off(relation)).sum()
-        loose = unexplained > max(1, LIMITS.loose_share * binding.sum())
-        bound.append(replace(relation, binding=binding, loose=bool(loose)))
+        bound.append(replace(relation, binding=binding).loosened(but_for=one_digit_off))
     return bound
 
 

@@ -18,7 +18,7 @@ class Thresholds(Struct, frozen=True):
     fault_rate: float = 0.01
     """The share of sums that a misprint or misreading is expected to break."""
     loose_share: float = 0.1
-    """The share of its cases in which a sum may fail before it is taken to lack a term."""
+    """The share of its cases in which a relation may fail before it is taken to lack a term."""
     min_ratio_share: float = 0.8
     """The share of its cases in which a ratio must hold: unlike a sum, it applies to all."""
     digit_sharpness: float = 50.0

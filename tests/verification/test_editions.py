@@ -117,3 +117,9 @@ def test_editions_of_one_date_may_round_differently():
 def test_a_persons_word_stands():
     accepted = changed(row(2020, 7291), "Wheat", "2020", state=State.CORRECTED, reviewed=True)
     assert "1/1:1:1" not in verdicts(row(2019, 4172, 4291), accepted)
+
+
+def test_a_running_total_may_start_again_in_a_new_year():
+    old = table("| 2020-10 | 2020-11 | 2020-12 \n Wheat | 4065 | 4472 | 4891")
+    assert flagged(old, table("| 2021-01 \n Wheat | 431")) == {}
+    assert list(flagged(old, table("| 2021-01 \n Wheat | 49310"))) == ["1/1:1:1"]
