@@ -1,5 +1,6 @@
 """What the labels of a row or a column say of its figures, apart from their period."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -43,9 +44,7 @@ def describe_lines(
     units = {text: text_to_unit(text, lexicon) for text in texts}
     # Among `250` and `500`, a label `1,000` is a size and no scale.
     if any(text[:1].isdecimal() and not units[text] for text in texts):
-        units |= {
-            text: Unit() for text in texts if not any(map(str.isalpha, text)) and text[:1] == "1"
-        }
+        units |= {text: Unit() for text in texts if re.fullmatch(r"1[\d.,' ]+", text)}
     ratios = {text for text in texts if lexicon["ratio"].occurs_in(text)}
     join = PATH_SEPARATOR.join
     lines = []

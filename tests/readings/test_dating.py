@@ -344,3 +344,9 @@ def test_last_month_under_a_change_is_only_its_base():
 def test_this_week_and_this_year_stay_two_series():
     readings = read(under("This week", "This year", title="5 March 2021"))
     assert [reading.series_column for reading in readings] == ["This week", "This year"]
+
+
+def test_twelve_months_are_of_the_title_s_year_or_else_of_the_last_whole_one():
+    months = [date(2021, month, 1).strftime("%b") for month in range(1, 13)]
+    assert periods(read(under(*months, title="Arrivals to March 2021")))[0] == "2021-01"
+    assert periods(read(under(*months), name="2021-02.pdf"))[0] == "2020-01"

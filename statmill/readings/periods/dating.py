@@ -117,7 +117,10 @@ class TableDates:
         timings = mark_rounds(timings, [*across, self._title], self._around.issued)
         names = [dated.rest for dated in axis]
         if not any(timing.when.year for timing in across):
-            timings = carry_years(timings, names, self._stated.when)
+            # Under `March 2021`, a run from January to December is 2021's, with blanks to come.
+            stated = self._stated.when
+            is_whole_year = self._title.when.year and first_month_of_year(timings) == 1
+            timings = carry_years(timings, names, stated.year_alone if is_whole_year else stated)
         timings = date_companions(timings, names)
         return [d._replace(timing=timing) for d, timing in zip(axis, timings, strict=True)]
 

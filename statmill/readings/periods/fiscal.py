@@ -23,10 +23,10 @@ def names_fiscal_year(timing: Timing, own: Timing, title: Timing) -> bool:
     """
     if not timing.when.is_calendar:
         return True
-    has_dated_month = title.when.year or (
-        own.when.within_year and (own.since.year or not own.since)
-    )
-    return timing.measure == FISCAL_YEAR_TO_DATE and bool(own.when.year) and not has_dated_month
+    if timing.measure != FISCAL_YEAR_TO_DATE or title.when.year or not own.when.year:
+        return False
+    has_yearless_span = bool(own.since) and not own.since.year
+    return has_yearless_span or not own.when.within_year
 
 
 def printed_start(timing: Timing) -> int:

@@ -18,9 +18,8 @@ def spans_to_parts(timings: Sequence[Timing]) -> list[Timing]:
     spans = {_months(t) for t in timings if _is_span_of_months(t) and not t.is_change}
     odd = {span for span in spans if not _span_to_part(*span)}
     is_rolling = any((last - first) % 12 == 2 for first, last in odd)
-    has_parts = any(first > 1 for first, _ in spans - odd) or any(
-        t.when.quarter or t.since.quarter for t in timings
-    )
+    names_quarters = any(t.when.quarter or t.since.quarter for t in timings)
+    has_parts = names_quarters or any(first > 1 for first, _ in spans - odd)
     has_running_totals = any(first == 1 and last < 12 for first, last in odd)
 
     def convert(timing: Timing) -> Timing:
@@ -66,19 +65,16 @@ def date_companions(timings: Sequence[Timing], names: Sequence[object]) -> list[
 
     So `%` in `2020, %, 2021, %` is of each year, and `Total` after twelve months is their year's.
     """
-    recurring = Counter(
-        name for name, timing in zip(names, timings, strict=True) if not timing.when
-    )
+    recurring = Counter(name for name, t in zip(names, timings, strict=True) if not t.when)
     result: list[Timing] = []
     run: list[When] = []
     for index, (name, timing) in enumerate(zip(names, timings, strict=True)):
         if timing.when:
             run = [*run[-1:], timing.when] if index and timings[index - 1].when else [timing.when]
         elif run and recurring[name] > 1:
-            is_summary = len(set(run)) > 1 and run[-1].year and not timing.is_change
-            timing |= Timing(
-                run[-1].year_alone if is_summary else run[-1], names_year=bool(is_summary)
-            )
+            last = run[-1]
+            is_summary = len(set(run)) > 1 and last.year > 0 and not timing.is_change
+            timing |= Timing(last.year_alone if is_summary else last, names_year=is_summary)
         result.append(timing)
     return result
 
@@ -116,10 +112,8 @@ def _months(timing: Timing) -> tuple[int, int]:
 
 def _is_span_of_months(timing: Timing) -> bool:
     when, since = timing.when, timing.since
-    is_within_a_year = (
-        not since.year or (when.year - since.year) * 12 + when.month - since.month < 12
-    )
-    return timing.is_span and when.frequency == since.frequency == "M" and is_within_a_year
+    months = (when.year - since.year) * 12 + when.month - since.month if since.year else 0
+    return timing.is_span and when.frequency == since.frequency == "M" and months < 12
 
 
 def _span_to_part(first: int, last: int) -> When:
