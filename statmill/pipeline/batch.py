@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from statmill.model.errors import DocumentError
 from statmill.model.facts import Facts, Stage
-from statmill.pipeline.expectations import unmet_by_document
+from statmill.pipeline.expectations import load_library, unmet_by_document
 from statmill.pipeline.standing import Standing, Step, load_standings
 from statmill.pipeline.text_stage import read_texts, time_limit
 from statmill.pipeline.upgrades import judge
@@ -82,7 +82,10 @@ class BatchRun:
         }
         jobs = (self._job(standing, step) for standing, step in due)
         outcomes = self.site.pool.map(
-            partial(timed, WORK[stage]), jobs, lambda job: limits[job.key]
+            partial(timed, WORK[stage]),
+            jobs,
+            lambda job: limits[job.key],
+            meanwhile=load_library if stage is Stage.VERIFY else lambda: None,
         )
         verified: dict[str, tuple[Facts, float]] = {}
         for done, (job, outcome) in enumerate(outcomes, 1):

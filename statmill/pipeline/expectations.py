@@ -76,13 +76,10 @@ def unmet_by_document(
     """For each output of the `verify` stage, given with its size, the expectations it fails."""
 
     def unmet(keys: list[str]) -> tuple[str, ...]:
-        rows = store.rows(
-            [places.rows(Stage.VERIFY, k, "readings") for k in keys], schemas.READINGS
-        )
+        names = [places.rows(Stage.VERIFY, key, "readings") for key in keys]
         with duckdb.connect() as connection:
-            return _validate(
-                VERIFIED_VALUES, connection.from_arrow(rows).select(VERIFIED_COLUMNS).df()
-            )
+            rows = store.rows(connection, names, schemas.READINGS)
+            return _validate(VERIFIED_VALUES, rows.select(VERIFIED_COLUMNS).df())
 
     for keys in _groups(sizes):
         # Only a group that fails is worth a validation for each of its documents.
@@ -114,7 +111,7 @@ def _groups(sizes: Mapping[str, int]) -> list[list[str]]:
 def _validate(suite: Suite, frame: "pd.DataFrame") -> tuple[str, ...]:
     if frame.empty:
         return ()
-    gx, rows = _great_expectations()
+    gx, rows = load_library()
     expectations = [
         getattr(gx.expectations, kind)(description=name, **arguments)
         for name, (kind, arguments) in suite.items()
@@ -127,7 +124,7 @@ def _validate(suite: Suite, frame: "pd.DataFrame") -> tuple[str, ...]:
 
 
 @cache
-def _great_expectations() -> tuple[Any, Any]:
+def load_library() -> tuple[Any, Any]:
     """The library, which takes seconds to import, and a batch definition for any frame."""
     os.environ["GX_ANALYTICS_ENABLED"] = "false"
     import great_expectations as gx
@@ -138,8 +135,6 @@ def _great_expectations() -> tuple[Any, Any]:
         progress_bars=base.ProgressBarsConfig(globally=False),
         analytics_enabled=False,
     )
-    # `get_context` drops the settings of an ephemeral context, or else may find a cloud account.
-    context = gx.data_context.EphemeralDataContext(config)
-    gx.data_context.project_manager.set_project(context)
+    context = gx.get_context(project_config=config, mode="ephemeral")
     asset = context.data_sources.add_pandas("statmill").add_dataframe_asset("rows")
     return gx, asset.add_batch_definition_whole_dataframe("all")

@@ -68,7 +68,7 @@ def _retired_reading(site: Site, value_id: str) -> Record | None:
             with duckdb.connect() as connection:
                 for part, schema in (("readings", schemas.READINGS), ("tables", schemas.TABLES)):
                     stored = site.store.rows(
-                        [places.rows(Stage.VERIFY, result.output, part)], schema
+                        connection, [places.rows(Stage.VERIFY, result.output, part)], schema
                     )
                     connection.register(part, stored)
                 for reading in records(connection, RETIRED, {"id": value_id}):

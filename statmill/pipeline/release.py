@@ -75,7 +75,9 @@ def publish(site: Site) -> Iterator[Linked | BuiltModel | CheckedRelease]:
 def _build(inputs: ReleaseInputs, release: Release) -> Iterator[BuiltModel | CheckedRelease]:
     site = inputs.site
     with Draft(site.archive.warehouse) as draft:
-        built = build_models(draft.connection, inputs.models, inputs.sources(release))
+        built = build_models(
+            draft.connection, inputs.models, inputs.sources(draft.connection, release)
+        )
         for done, model in enumerate(built, 1):
             site.on_progress("publish", done, len(inputs.models) + 1)
             yield model

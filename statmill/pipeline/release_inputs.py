@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import msgspec
 import pyarrow as pa
+from duckdb import DuckDBPyConnection
 
 from statmill.corrections.upgrades import Comparison
 from statmill.dbt_like_sql.project import Model, load_models
@@ -57,7 +58,7 @@ class ReleaseInputs:
             ),
         }
 
-    def sources(self, release: Release) -> dict[str, object]:
+    def sources(self, connection: DuckDBPyConnection, release: Release) -> dict[str, object]:
         """By name, what `source()` gives a model."""
         store, ledger = self.site.store, self.site.ledger
         shown = [s for s in self.standings if s.status is not Status.WITHDRAWN]
@@ -71,7 +72,7 @@ class ReleaseInputs:
         upgrades = [candidate for candidate in self._upgrades() if candidate.comparison]
 
         def stored(folder: str, keys: Sequence[str | int], part: str, schema: pa.Schema) -> object:
-            return store.rows([places.rows(folder, key, part) for key in keys], schema)
+            return store.rows(connection, [places.rows(folder, key, part) for key in keys], schema)
 
         releases = past if release.release in numbers else [*past, release]
         return {
@@ -85,7 +86,9 @@ class ReleaseInputs:
                 "linkings", [r.output for r in linkings], "ids", schemas.SERIES_IDS
             ),
             "stored_upgrade_changes": store.rows(
-                [changes_place(c.replaces or "", c.key) for c in upgrades], schemas.UPGRADE_CHANGES
+                connection,
+                [changes_place(c.replaces or "", c.key) for c in upgrades],
+                schemas.UPGRADE_CHANGES,
             ),
             "past_observation_changes": stored(
                 "releases", numbers, "observation_changes", schemas.OBSERVATION_CHANGES

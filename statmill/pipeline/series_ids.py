@@ -42,9 +42,8 @@ def give_series_ids(site: Site, new: Sequence[LinkJob], old: Sequence[LinkedColl
     survivors: dict[str, str] = {}
     linkings = []
     for job in new:
-        records = site.store.rows([places.rows("linkings", job.key, "series")], schemas.SERIES)
         ids = []
-        for position, anchor in enumerate(records.to_table(["anchor"])["anchor"].to_pylist()):
+        for position, anchor in _anchors(site, job):
             rivals = sorted(
                 (identities[i] for i in claims[job.key, position]), key=lambda r: r.number
             )
@@ -82,10 +81,19 @@ def _claims(
     claims: dict[Group, list[str]] = defaultdict(list)
     with duckdb.connect() as connection:
         for name, (files, schema) in sources.items():
-            connection.register(name, site.store.rows(files, schema))
+            connection.register(name, site.store.rows(connection, files, schema))
         for series_id, (key, position) in connection.execute(FOLLOW_EARLIEST_READING).fetchall():
             claims[key, int(position)].append(series_id)
     return claims
+
+
+def _anchors(site: Site, job: LinkJob) -> list[tuple[int, str]]:
+    """The position of each series, with its earliest reading."""
+    with duckdb.connect() as connection:
+        series = site.store.rows(
+            connection, [places.rows("linkings", job.key, "series")], schemas.SERIES
+        )
+        return series.select("position, anchor").order("position").fetchall()
 
 
 def _store_ids(site: Site, job: LinkJob, ids: list[tuple[str, int, str]]) -> LinkedCollection:

@@ -55,14 +55,19 @@ class Pool:
         function: Callable[[Task], Result],
         tasks: Iterable[Task],
         seconds: Callable[[Task], float | None] = lambda _: None,
+        meanwhile: Callable[[], object] = lambda: None,
     ) -> Iterator[tuple[Task, Result | DocumentError]]:
-        """Each task, in order, with its result or with the reason why it has none."""
+        """Each task, in order, with its result or with the reason why it has none.
+
+        `meanwhile` is called once the last task is under way.
+        """
         running: deque[tuple[Task, Future[Result]]] = deque()
         for task in tasks:
             future = self._processes.schedule(_guarded, (function, task), timeout=seconds(task))
             running.append((task, future))
             if len(running) >= self.workers * TASKS_AHEAD:
                 yield _outcome(*running.popleft())
+        meanwhile()
         while running:
             yield _outcome(*running.popleft())
 

@@ -1,5 +1,6 @@
 """The store: originals and stage outputs, each written once under a name made from its key."""
 
+import glob
 import shutil
 import zlib
 from collections.abc import Iterator, Sequence
@@ -19,7 +20,7 @@ from statmill.model.errors import StatmillError
 
 if TYPE_CHECKING:
     import pyarrow as pa
-    import pyarrow.dataset
+    from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
 Stored = TypeVar("Stored")
 
@@ -80,13 +81,29 @@ class Store:
         with self._writing(name) as target:
             pyarrow.parquet.write_table(rows, target, compression="zstd")
 
-    def rows(self, names: Sequence[str], schema: "pa.Schema") -> "pyarrow.dataset.Dataset":
-        """Parquet files as one lazy table. A column that an older file lacks is NULL."""
+    def rows(
+        self, connection: "DuckDBPyConnection", names: Sequence[str], schema: "pa.Schema"
+    ) -> "DuckDBPyRelation":
+        """Parquet files as one relation. A column that an older file lacks is NULL."""
         import pyarrow.dataset
 
         paths = [self._path(name) for name in names]
-        filesystem = None if self.is_local else self._place[0]
-        return pyarrow.dataset.dataset(paths, schema, "parquet", filesystem)
+        if not paths or not self.is_local:
+            # Arrow reads through fsspec, where DuckDB would have to download an extension.
+            return connection.from_arrow(
+                pyarrow.dataset.dataset(paths, schema, "parquet", self._place[0])
+            )
+        files = connection.read_parquet(
+            [glob.escape(path) for path in paths], union_by_name=True, hive_partitioning=False
+        )
+        types = connection.from_arrow(schema.empty_table()).types
+        present = set(files.columns)
+        return files.select(
+            ", ".join(
+                f'"{name}"' if name in present else f'NULL::{kind} AS "{name}"'
+                for name, kind in zip(schema.names, types, strict=True)
+            )
+        )
 
     def _path(self, name: str) -> str:
         return f"{self._place[1]}/{name}"

@@ -9,7 +9,7 @@ from statmill.assets.publishing import PUBLISH_JOB
 from statmill.pipeline.release import last_failure, release_key
 from statmill.pipeline.standing import load_standings, work_of
 from statmill.pipeline.upgrades import outdated_documents
-from statmill.resources.ledger.rows import Decision, now
+from statmill.resources.ledger.rows import Candidate, Decision, now
 from statmill.resources.site import Site
 from statmill.sensors.requests import Answer, is_running, request, request_batches
 
@@ -28,6 +28,8 @@ def parser_version(context: dg.SensorEvaluationContext, site: dg.ResourceParam[S
     """Extracts again, as candidates, the documents whose parser, model or settings have changed."""
     if is_running(context, site):
         return dg.SkipReason("A batch is running.")
+    if not site.ledger.last(Candidate):
+        return dg.SkipReason("Nothing has been extracted yet.")
     # This process keeps the code that it started with; a fresh one sees what is installed now.
     return request_batches(site, site.pool.call(outdated_documents, site.archive))
 

@@ -91,8 +91,5 @@ def test_a_release_that_fails_its_expectations_is_not_published(sample, monkeypa
 
 
 def test_great_expectations_reports_no_usage():
-    gx, _ = expectations._great_expectations()
-    assert (
-        gx.data_context.data_context.context_factory.project_manager.get_project().config.analytics_enabled
-        is False
-    )
+    _, rows = expectations.load_library()
+    assert rows.data_asset.datasource.data_context.config.analytics_enabled is False

@@ -1,3 +1,4 @@
+import duckdb
 import pyarrow as pa
 import pytest
 
@@ -24,7 +25,7 @@ def test_objects_and_files_come_back_equal(store, tmp_path):
 def test_rows_from_before_a_column_existed_still_open(store):
     store.put_rows("old.parquet", pa.table({"a": [1]}))
     schema = pa.schema({"a": pa.int64(), "b": pa.string()})
-    assert store.rows(["old.parquet"], schema).to_table().to_pylist() == [{"a": 1, "b": None}]
+    assert store.rows(duckdb.connect(), ["old.parquet"], schema).fetchall() == [(1, None)]
 
 
 def test_a_write_that_fails_leaves_nothing(store):
