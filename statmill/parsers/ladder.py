@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -46,7 +47,7 @@ def read_pages(
 def _result_to_pages(result: ParseResult) -> Iterator[Page]:
     blocks: dict[int, list[Block]] = defaultdict(list)
     for block in sorted(result.blocks, key=lambda block: block.order):
-        blocks[block.page].append(block)
+        blocks[block.page].append(_with_table(block))
     pages = {page.number: page for page in result.pages}
     numbers = sorted(pages.keys() | blocks.keys())
     for number in numbers:
@@ -55,3 +56,18 @@ def _result_to_pages(result: ParseResult) -> Iterator[Page]:
             blocks=tuple(blocks[number]),
             seconds=result.seconds / len(numbers),
         )
+
+
+def _with_table(block: Block) -> Block:
+    """A parser may give a table as HTML alone."""
+    if block.table or not block.table_html:
+        return block
+    from statmill.parsers.office.html import read_html
+    from statmill.tables.structure import cells_to_table
+
+    with TemporaryDirectory() as folder:
+        page = Path(folder, "table.html")
+        page.write_text(block.table_html, encoding="utf-8")
+        flow = read_html(page)
+    cells = next((item for item in flow if isinstance(item, list) and item), None)
+    return replace(block, table=cells_to_table(cells, title=block.text)) if cells else block

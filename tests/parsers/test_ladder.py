@@ -21,7 +21,9 @@ class Notes:
         return mime in ("text/plain", "application/pdf")
 
     def parse(self, path, page_range=None):
-        return ParseResult((Block(1, BlockKind.PARAGRAPH, path.read_text()),), "notes", "3")
+        html = "<table><tr><th>Port<th>2021<tr><td>Leith<td>17</table>"
+        grid = Block(1, BlockKind.TABLE, "", table_html=html)
+        return ParseResult((Block(1, BlockKind.PARAGRAPH, path.read_text()), grid), "notes", "3")
 """
 
 
@@ -66,7 +68,9 @@ def test_a_parser_from_another_package_reads_its_own_type(install, tmp_path):
     install("notes_parser:Notes")
     (tmp_path / "file").write_text("Landings rose.")
     (page,) = read_pages(tmp_path / "file", "text/plain", None, TextOptions())
-    assert [block.text for block in page.blocks] == ["Landings rose."]
+    prose, grid = page.blocks
+    assert prose.text == "Landings rose."
+    assert [cell.text for cell in grid.table.cells] == ["Port", "2021", "Leith", "17"]
 
 
 def test_a_plug_in_replaces_a_built_in_parser_only_by_name(install):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import groupby
-from statistics import fmean
+from statistics import fmean, median
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +18,9 @@ _JOIN = (0.5, 0.55)
 _WIDTH = (0.6, 2.2)
 """The width of one sideways line."""
 _SHORTEST = 2.0
+"""The length of the shortest sideways word."""
+_WIDEST_DIGIT = 0.8
+"""A digit on its side takes less height than this, and an upright one more."""
 _MARGIN = 0.3
 """The white that the recognizer expects around text."""
 _FEWEST = 3
@@ -42,8 +45,17 @@ def read_sideways(scan: Scan) -> Iterator[SidewaysWord]:
                 for angle in (90, 270)
             }
             angle = max(readings, key=lambda angle: _confidence(readings[angle]))
-            if _confidence(readings[angle]) >= SURE:
+            lettered = sum(char.text.isalpha() for char in readings[angle]) >= _FEWEST
+            if _confidence(readings[angle]) >= SURE and (
+                lettered or not _is_stack(scan, np.s_[y0:y1, x0:x1])
+            ):
                 yield from _to_words(readings[angle], Box(x0, y0, x1, y1), angle, margin)
+
+
+def _is_stack(scan: Scan, area: tuple[slice, slice]) -> bool:
+    """Whether it is figures in tight rows, which the recognizer would read as one number."""
+    inked = [row.min() < scan.threshold for row in scan.grey[area]]
+    return median(len(list(run)) for ink, run in groupby(inked) if ink) > _WIDEST_DIGIT * FIGURE
 
 
 def _confidence(chars: list[Char]) -> float:

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from statmill.parsers.ocr.phrases import Blob, Phrase
+from statmill.parsers.ocr.lines import Blob
+from statmill.parsers.ocr.phrases import Phrase
 from statmill.parsers.ocr.spelling import Spelled
 
 _POINT = (0.12, 0.36)

@@ -7,7 +7,8 @@ from statistics import median
 from typing import NamedTuple
 
 from statmill.parsers.ocr.ink import FIGURE
-from statmill.parsers.ocr.phrases import Blob, Kind, Phrase
+from statmill.parsers.ocr.lines import Blob
+from statmill.parsers.ocr.phrases import Kind, Phrase
 from statmill.parsers.ocr.rapid import Char, recognize
 
 SURE = 0.9

@@ -161,3 +161,14 @@ def test_a_header_printed_sideways_is_read(one_engine):
     page = read(picture(text(40, 60, "Species") + headers + table(CATCH[1:], top=78)))
     assert {w.text: w.angle for w in page.words if w.angle} == {"Landed": 90, "Change": 90}
     assert grid(page)[-4:] == CATCH[1:]
+
+
+def test_figures_in_tight_rows_are_not_taken_for_sideways_text(one_engine):
+    rows = [["Cod", "2"], ["Sole", "9"], ["Ling", "4"], ["Hake", "7"], ["Dab", "3"]]
+    tight = [
+        text(40 + 90 * c, 60 + 10 * r, cell)
+        for r, row in enumerate(rows)
+        for c, cell in enumerate(row)
+    ]
+    words = read(picture("".join(tight))).words
+    assert [word.text for word in words if word.text.isdigit()] == ["2", "9", "4", "7", "3"]
