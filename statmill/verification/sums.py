@@ -109,7 +109,9 @@ def bind_sums(sums: Sequence[Relation]) -> list[Relation]:
     for relation, cases, own_votes in zip(sums, tested, votes, strict=True):
         values, one_digit_off = numbers.value[relation.cells], _one_digit_off(relation)
         additive = votes.sum(axis=0) - own_votes
-        is_rate = in_percent & (values[0] != 100 * numbers.one)
+        off_whole = values[0] - 100 * numbers.one
+        are_shares = (off_whole == 0) | (np.abs(off_whole + relation.gap) <= relation.slack)
+        is_rate = in_percent & ~are_shares
         by_itself = ~is_rate & (~_look_like_averages(values) | one_digit_off)
         binding = cases & np.where(additive == 0, by_itself, additive > 0)
         bound.append(replace(relation, binding=binding).loosened(but_for=one_digit_off))

@@ -378,3 +378,17 @@ def test_two_misreadings_that_cancel_in_their_row_are_not_confirmed_by_it():
     misread = CROSSED.replace("2,846", "2,346").replace("3,057", "3,557")
     (record,) = verify(table(misread, origin=Origin.PIXELS))
     assert {column for _, column in cells(record, State.FLAGGED)} == {"Wheat", "Barley"}
+
+
+def test_shares_must_add_up_although_other_percentages_need_not():
+    text = """
+          | Cases  | Share  | Growth
+    North | 4,172  | 33.8%  | 1.2%
+    South | 2,846  | 23.1%  | 0.7%
+    West  | 5,309  | 43.1%  | 0.9%
+    Total | 12,327 | 103.0% | 1.4%
+    """
+    (record,) = verify(table(text))
+    assert [broken.partition(", but ")[2] for broken in record.broken_relations] == [
+        "in “Share” that gives 100.0, not 103.0"
+    ]
