@@ -47,10 +47,12 @@ def read_text_layer(sheet: pymupdf.Page, number: int, fonts: Fonts) -> TextLayer
         *patches_to_drawings(patches, size),
         quality=1 - unsound / max(1, len(words)),
     )
+    # Beside text, small strokes are a chart. Alone, they may be a plotter's letters.
+    lettering = (Shape.BLOT,) if words else (Shape.BLOT, Shape.CURVE)
     return TextLayer(
         page,
         tuple(replace(word, origin=Origin.PIXELS) for word in runs_to_words(unseen)),
         [patch.box for patch in patches if patch.shape is Shape.IMAGE],
-        sum(p.shape in (Shape.BLOT, Shape.CURVE) and p.box.height < 2 * size for p in patches),
+        sum(p.shape in lettering and p.box.height < 2 * size for p in patches),
         paint.largest_image,
     )
