@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from pathlib import Path, PurePath
 
 from dateutil import parser
@@ -12,6 +12,8 @@ from statmill.model.errors import UsageError
 from statmill.parsers.office.delimited import read_records
 
 OPEN_SENSITIVITIES = ("", "public", "open", "none")
+SPREADSHEET_EPOCH = date(1899, 12, 30)
+"""A date cell that has lost its format shows the days since then."""
 
 
 @dataclass(frozen=True)
@@ -47,8 +49,8 @@ def read_inventory(path: Path) -> Inventory:
             raise UsageError(f"{path.name}, row {number}, has no document_id.")
         entry = Entry(
             inventory_id=row["document_id"],
-            title=row.get("title", ""),
-            collection=row.get("collection", ""),
+            title=" ".join(row.get("title", "").split()),
+            collection=" ".join(row.get("collection", "").split()),
             edition_date=dates.get(number),
             restricted=row.get("sensitivity", "").casefold() not in OPEN_SENSITIVITIES
             or bool(row.get("residency")),
@@ -80,6 +82,8 @@ def _read_dates(path: Path, texts: dict[int, str]) -> dict[int, date]:
 
 
 def _date(text: str, day_first: bool) -> date | None:
+    if re.fullmatch(r"[1-6]\d{4}", text):
+        return SPREADSHEET_EPOCH + timedelta(days=int(text))
     year_first = re.match(r"\d{4}", text) is not None
     dotted = re.fullmatch(r"\d+\.\d+\.\d+", text) is not None
     try:
