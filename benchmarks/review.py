@@ -1,8 +1,8 @@
 """How long a reviewer waits for the next item: python benchmarks/review.py ARCHIVE
 
 Chromium answers the first items of a copy of the archive. The wait runs from the key to the first
-frame that has the next item with its pictures. Beside it stands the wait for the values among them when
-each is loaded as a page of its own, with nothing fetched ahead.
+frame that has the next item with its pictures. Beside it stands the wait for the values among
+them when each is loaded as a page of its own, with nothing fetched ahead.
 """
 
 import argparse
@@ -34,6 +34,7 @@ ACCEPT = f"""async () => {{
   const key = desk.dataset.key;
   const start = performance.now();
   document.body.dispatchEvent(new KeyboardEvent("keydown", {{ key: "a", bubbles: true }}));
+  await new Promise((resolve) => setTimeout(resolve));
   desk.querySelector("form:not([hidden])")?.requestSubmit();
   return [key, (await ({SHOWN})(key)) - start];
 }}"""
