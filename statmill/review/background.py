@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-import msgspec
 from duckdb import DuckDBPyConnection
+from msgspec.structs import asdict
 
-from statmill.model.geometry import Box
+from statmill.model.correction import Kind
+from statmill.model.page import Route
 from statmill.model.reading import PATH_SEPARATOR
 from statmill.parsers.office.mime import ALL_TYPES as PAGELESS_TYPES
 from statmill.resources.ledger.rows import Decision, Document
@@ -55,7 +56,11 @@ def background_of(site: Site, warehouse: DuckDBPyConnection, case: Case) -> Reco
         decisions = site.ledger.rows(Decision, Decision.id == item.decision_id)
         return {
             "pictured": any(has_page_pictures(document.mime) for document in documents),
-            "spots": [_spot(d) for d in decisions if d.correction.anchor.box],
+            "spots": [
+                {"value_id": decision.value_id, **asdict(box)}
+                for decision in decisions
+                if (box := decision.correction.anchor.box)
+            ],
         }
     (table,) = records(warehouse, TABLE, {"table": item.table_id})
     if case.table:
@@ -63,7 +68,8 @@ def background_of(site: Site, warehouse: DuckDBPyConnection, case: Case) -> Reco
     (reading,) = case.readings
     place = {"series": reading["series_id"], "period": reading["period"], "value": item.key}
     return {
-        "table": table,
+        # Digital text is read as printed, so where it breaks a total the publisher has erred.
+        "likely_kind": Kind.MISREAD if table["route"] == Route.OCR else Kind.SOURCE_ERROR,
         "editions": records(warehouse, OTHER_EDITIONS, place),
         "series": next(iter(records(warehouse, SERIES, {"series": reading["series_id"]})), None),
     }
@@ -94,11 +100,6 @@ def _header(labels: Sequence[str]) -> list[list[tuple[str, int]]]:
     groups = (groupby(path[:level] for path in paths) for level in range(1, depth))
     upper = [[(above[-1], len(list(run))) for above, run in row] for row in groups]
     return [*upper, [(path[-1], 1) for path in paths]]
-
-
-def _spot(decision: Decision) -> Record:
-    corners = msgspec.structs.asdict(decision.correction.anchor.box or Box(0, 0, 1, 1))
-    return {"value_id": decision.value_id, **corners}
 
 
 def _sides(warehouse: DuckDBPyConnection, pairs: Sequence[tuple[str, str]]) -> list[list[Record]]:

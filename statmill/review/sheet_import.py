@@ -14,8 +14,9 @@ from statmill.parsers.office.delimited import read_records, rows_to_records
 from statmill.parsers.office.documents import read_sheets
 from statmill.parsers.sniff import sniff
 from statmill.pipeline.decisions import ConflictError
-from statmill.resources.warehouse import read_warehouse
+from statmill.resources.warehouse import Record, read_warehouse
 from statmill.review.answers import LOCK, Action, Answer, carry_out, case_as_seen
+from statmill.review.background import background_of
 from statmill.review.cases import Case, plain_number
 from statmill.review.queue import Queue
 from statmill.review.sheet_export import ANSWER_COLUMNS, TAKE_SUGGESTION
@@ -62,7 +63,8 @@ def import_answers(queue: Queue, path: Path, author: str) -> Imported:
                         raise UsageError(f"It answers the same item as row {same[0]}.")
                     case = case_as_seen(queue, warehouse, answer)
                     if _word(row, "decision") == TAKE_SUGGESTION:
-                        answer = _with_suggestion(answer, case)
+                        background = background_of(queue.site, warehouse, case)
+                        answer = _with_suggestion(answer, row, case, background)
                     checked[answer.key, answer.change] = number, case, answer
         # A row for one value goes before a row for its table, which then leaves it alone.
         for number, case, answer in sorted(checked.values(), key=lambda row: bool(row[1].table)):
@@ -107,12 +109,16 @@ def _word(row: Row, column: str) -> str:
     return meant[0]
 
 
-def _with_suggestion(answer: Answer, case: Case) -> Answer:
+def _with_suggestion(answer: Answer, row: Row, case: Case, background: Record) -> Answer:
     if case.table or not case.readings or case.readings[0]["suggestion"] is None:
         raise UsageError("This item has no suggestion.")
     (reading,) = case.readings
-    reason = answer.reason or reading["evidence"]
-    return replace(answer, text=plain_number(reading["suggestion"]), reason=reason)
+    return replace(
+        answer,
+        text=plain_number(reading["suggestion"]),
+        reason=answer.reason or reading["evidence"],
+        kind=answer.kind if row.get("kind") else background["likely_kind"],
+    )
 
 
 def _read(path: Path, options: TextOptions) -> list[tuple[int, Row]]:

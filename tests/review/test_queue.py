@@ -79,3 +79,12 @@ def test_a_correction_that_a_new_extraction_strands_comes_to_the_queue(doubts, q
 def test_a_site_that_has_published_nothing_has_an_empty_queue(doubts):
     with Site(Archive(doubts.folder, restricted=True)) as site:
         assert Queue(site).claim_next("desk", Selection(), ()) is None
+
+
+def test_an_upgrade_that_waits_is_one_item_for_all_its_documents(sample):
+    sample.configure('[ocr]\nenabled = false\n[upgrades]\npromote = "manual"')
+    sample.run()
+    with sample.site() as site:
+        (upgrade,) = items(Queue(site), Matter.UPGRADE)
+    assert upgrade.reason.startswith("The new extraction of harbour-cargo-2024-q1.pdf and 3 more")
+    assert upgrade.reason.endswith("is waiting: it is no worse.")

@@ -38,7 +38,7 @@ def test_answers_in_a_sheet_are_published_once_however_often_it_is_imported(doub
     assert [value[name] for name in ("row", "period", "printed", "value", "suggestion")] == [
         *("Northport", "2024-Q3", "4,950", "4950", "4590")
     ]
-    value |= {"decision": "suggestion", "kind": "source_error", "reason": "Digits swapped"}
+    value |= {"decision": "suggestion", "reason": "Digits swapped"}
     row_of(rows, "table")["decision"] = "reject"
     row_of(rows, "link")["decision"] = "accept"
     path = save(tmp_path / "answers.csv", rows)

@@ -60,6 +60,8 @@ def test_a_mistyped_correction_is_explained_in_place_and_a_saved_one_can_be_undo
     press(tab, "u")
     expect(tab.locator(".earlier").last).to_contain_text("took back decision 1")
     expect(tab.locator(".filters")).to_contain_text("Values 1")
+    press(tab, "c", "ArrowDown", *"2024-Q1", "Enter")
+    expect_said(tab, "period 2024-Q3 → 2024-Q1")
 
 
 def test_a_reviewer_who_comes_second_is_shown_the_first_ones_decision(doubts, pages, tab):

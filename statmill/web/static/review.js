@@ -2,6 +2,7 @@
 // pictures, and turns keys into answers.
 
 const ITEMS_AHEAD = 3;
+const ARROW_STEPS = { ArrowUp: -1, ArrowDown: 1 };
 
 const desk = document.querySelector("#desk");
 const said = document.querySelector("#said");
@@ -172,9 +173,15 @@ function openForm({ action, text, reason, kind }) {
 function startChange(form, text) {
   const { change, text: input } = form.elements;
   input.value = text ?? change.selectedOptions[0].dataset.now;
-  input.disabled = change.value === "break";
+  input.readOnly = change.value === "break";
   input.focus();
   input.select();
+}
+
+function stepChange(form, step) {
+  const { change } = form.elements;
+  change.selectedIndex = (change.selectedIndex + step + change.length) % change.length;
+  startChange(form);
 }
 
 const COMMANDS = {
@@ -255,7 +262,10 @@ document.addEventListener("change", ({ target }) => {
 document.addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey || event.altKey || busy) return;
   if (event.key === "Escape") return COMMANDS.close();
-  if (event.target.closest("form")) return;
+  if (event.target.name === "text" && event.key in ARROW_STEPS) {
+    event.preventDefault();
+    return stepChange(event.target.form, ARROW_STEPS[event.key]);
+  }
   if (event.repeat || desk.querySelector("form:not([hidden])")) return;
   const key = event.key.toLowerCase();
   if (/^[\d-]$/.test(key) && desk.querySelector('option[value="value"]')) {
