@@ -31,14 +31,11 @@ def status(archive: ArchiveOption = None, restricted: RestrictedOption = False) 
     with open_site(archive, restricted) as site:
         progress = Queue(site).backlog().progress(Selection())
     tally = ", ".join(f"{matter} ({count:,})" for matter, count in progress.open.items())
-    seconds = progress.median_seconds
+    waiting, seconds = progress.unreleased, progress.median_seconds
     show_fields(
         [
             ("Open", tally or "nothing"),
-            (
-                "Not released",
-                (progress.unreleased and counted(progress.unreleased, "decision")) or "",
-            ),
+            ("Not released", counted(waiting, "decision") if waiting else ""),
             ("Error rate", progress.error_rate),
             ("Per decision", "" if seconds is None else f"{seconds:.1f} s (median)"),
         ]

@@ -1,6 +1,7 @@
 """From a request to its site, and from a template to HTML. All text is escaped."""
 
 from collections.abc import Mapping
+from itertools import takewhile
 from urllib.parse import quote, urlencode
 
 import jinja2
@@ -8,6 +9,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import HTMLResponse
 
+from statmill.model.reading import PATH_SEPARATOR
 from statmill.review.answers import CHANGES, CHOICES, USUAL_REASONS, describe
 from statmill.review.cases import plain_number
 from statmill.review.queue import Queue
@@ -71,6 +73,14 @@ def sentence(text: str) -> str:
     return text[0].upper() + text[1:] if text.partition(" ")[0].isalpha() else text
 
 
+def under(label: str, above: str) -> str:
+    """A row's path as a stub prints it: an indent stands for each part that the row above has."""
+    *parents, own = label.split(PATH_SEPARATOR)
+    pairs = zip(parents, above.split(PATH_SEPARATOR), strict=False)
+    shared = len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
+    return "\u2003" * shared + " › ".join([*parents[shared:], own])
+
+
 def _query(fields: Mapping[str, object]) -> str:
     filled = {name: value for name, value in fields.items() if value}
     return f"?{urlencode(filled)}" if filled else ""
@@ -83,4 +93,5 @@ TEMPLATES.filters |= {
     "grouped": grouped,
     "plain": plain_number,
     "sentence": sentence,
+    "under": under,
 }

@@ -1,13 +1,16 @@
 // The review desk. The server renders each item; this keeps the next ones ready, with their
 // pictures, and turns keys into answers.
 
+import { openForm, startChange, stepChange } from "./forms.js";
+import { address, fetchItem, picturesOf, post } from "./requests.js";
+
 const ITEMS_AHEAD = 3;
+const REFUSAL_PAUSE_MS = 2000;
 const ARROW_STEPS = { ArrowUp: -1, ArrowDown: 1 };
 
 const desk = document.querySelector("#desk");
 const said = document.querySelector("#said");
 const undoButton = document.querySelector("#undo");
-const deskId = (sessionStorage.desk ??= Math.random().toString(36).slice(2));
 
 const skipped = new Set();
 const unsent = new Set();
@@ -20,42 +23,6 @@ let sending = Promise.resolve();
 let busy = false;
 let shownAt = 0;
 let hiddenAt = 0;
-
-class Refusal extends Error {
-  constructor(status, message) {
-    super(message);
-    this.status = status;
-  }
-}
-
-async function post(path, body) {
-  const response = await fetch(address(path), {
-    method: "POST",
-    headers: { "Content-Type": "application/json" },
-    body: JSON.stringify(body),
-  }).catch(() => {
-    throw new Refusal(0, "Statmill does not answer. Is statmill ui still running?");
-  });
-  const isJson = response.headers.get("Content-Type") === "application/json";
-  const result = isJson ? await response.json() : { message: await response.text() };
-  if (!response.ok) throw new Refusal(response.status, result.message);
-  return result;
-}
-
-function address(path) {
-  return `${location.origin}${desk.dataset.base}/${path}${location.search}`;
-}
-
-async function fetchItem(wanted) {
-  const { key, html } = await post("item", { desk: deskId, ...wanted });
-  const holder = document.createElement("div");
-  holder.innerHTML = html;
-  return { key, element: holder.firstElementChild, pictured: picturesOf(holder) };
-}
-
-function picturesOf(element) {
-  return Promise.allSettled([...element.querySelectorAll("img")].map((img) => img.decode()));
-}
 
 async function fetchNext() {
   const held = [current, ...ahead].filter((item) => item?.key).map((item) => item.key);
@@ -154,34 +121,11 @@ async function correct(fields, form) {
   await (stays ? visit(key) : next());
 }
 
+// The item comes back unasked, and a key meant for another must not answer it.
 async function showRefusal({ key, message }) {
+  await visit(key).catch(() => {});
   say(`Not recorded. ${message}`, true);
-  await visit(key);
-}
-
-function openForm({ action, text, reason, kind }) {
-  const form = current.element.querySelector(`form[data-action="${action}"]`);
-  form.reset();
-  form.hidden = false;
-  form.querySelector(".problem").textContent = "";
-  form.elements.reason.value = reason ?? "";
-  if (kind) form.elements.kind.value = kind;
-  if (form.elements.change) startChange(form, text);
-  else form.elements.reason.focus();
-}
-
-function startChange(form, text) {
-  const { change, text: input } = form.elements;
-  input.value = text ?? change.selectedOptions[0].dataset.now;
-  input.readOnly = change.value === "break";
-  input.focus();
-  input.select();
-}
-
-function stepChange(form, step) {
-  const { change } = form.elements;
-  change.selectedIndex = (change.selectedIndex + step + change.length) % change.length;
-  startChange(form);
+  await new Promise((resume) => setTimeout(resume, REFUSAL_PAUSE_MS));
 }
 
 const COMMANDS = {
