@@ -43,7 +43,7 @@ ACCEPT = f"""async () => {{
 def waits_in_the_queue(page: Page, url: str, items: int, seconds: float) -> dict[str, float]:
     page.goto(url)
     page.evaluate(SHOWN, None)
-    waits = {}
+    waits: dict[str, float] = {}
     while len(waits) < items and page.locator(".item").count():
         time.sleep(seconds)
         key, waits[key] = page.evaluate(ACCEPT)

@@ -38,7 +38,9 @@ def ui(
     host, port = host or settings.host, port or settings.port
     settings = settings.model_copy(update={"host": host, "port": port})
     access = load_access(settings, author_or_user(author))
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # A background job ignores SIGINT. Dagster would inherit that, and then ignore SIGTERM too.
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, signal.default_int_handler)
     with suppress(KeyboardInterrupt), pages_running(found, settings, port + 1, access, restricted):
         address = f"[{host}]" if ":" in host else host
         say(f"Review pages: {settings.pages_url or f'http://{address}:{port + 1}'}", style="green")
