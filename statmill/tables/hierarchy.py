@@ -11,6 +11,8 @@ from statmill.tables.wording import is_total
 
 _STEP = 0.3
 """Ems. The smallest indent that is meant as one: a single space."""
+_DIGIT = 0.9
+"""Ems. Labels that are aligned on their digits, like `5-9` over `10-14`, start this far apart."""
 _DEEPEST = 5.0
 """Ems. No heading is indented by this much more than its rows."""
 _NUMBERING = re.compile(r"(\d{1,2}(?:\.\d{1,2})*)\.? +[^\W\d]")
@@ -123,7 +125,7 @@ def _stands_under(row: _Row, above: _Row, eldest: _Row, bold_leads: bool) -> boo
     if not above.heading:
         if deeper >= _STEP:
             return lighter >= 0 and not above.closes
-        is_like_eldest = row.indent > eldest.indent - _STEP and not row.heading
+        is_like_eldest = _is_as_deep(row, eldest) and not row.heading
         return bold_leads and lighter > 0 and is_like_eldest and not above.closes
     if deeper >= _STEP or lighter > 0:
         return True
@@ -131,7 +133,12 @@ def _stands_under(row: _Row, above: _Row, eldest: _Row, bold_leads: bool) -> boo
         return lighter == 0 and above.rank > row.rank and (deeper > -_STEP or row is eldest)
     # A heading holds the rows that are set like its first one, and their total.
     heavier = row.label.bold > eldest.label.bold and not is_total(row.label.text)
-    return row.indent > eldest.indent - _STEP and not heavier
+    return _is_as_deep(row, eldest) and not heavier
+
+
+def _is_as_deep(row: _Row, other: _Row) -> bool:
+    are_numbers = row.label.text[:1].isdigit() and other.label.text[:1].isdigit()
+    return row.indent > other.indent - (_DIGIT if are_numbers else _STEP)
 
 
 def _is_numbered_under(label: str, above: str) -> bool | None:

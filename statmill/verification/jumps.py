@@ -108,14 +108,16 @@ def _odd_one_first(before: Point, after: Point, vintages: Vintages) -> Revision:
 
 def _out_of_scale(vintages: Vintages, suspects: set[str]) -> Iterator[tuple[Point, str]]:
     """A period's latest value, where it is a power of ten off the steady values before it."""
-    recent: deque[Point] = deque(maxlen=LIMITS.steady_values)
+    recent: deque[Point] = deque(maxlen=LIMITS.steady_values_in_edition)
     for period in sorted(vintages):
         point = vintages[period][-1]
         if point.value_id in suspects:
             point = vintages[period][0]
         if not point.value or not _is_trusted(point) or point.value_id in suspects:
             continue
-        slip = _slip_from(recent, point) if len(recent) == recent.maxlen else ""
+        is_new = bool(recent) and point.edition != recent[-1].edition
+        needed = LIMITS.steady_values if is_new else LIMITS.steady_values_in_edition
+        slip = _slip_from(list(recent)[-needed:], point) if len(recent) >= needed else ""
         if slip:
             said = f"{recent[-1].period.text} has {shown(recent[-1])}"
             yield point, f"looks like a slipped {slip}: {said}"

@@ -53,6 +53,8 @@ class Thresholds(Struct, frozen=True):
     """The relative distance from a power of ten within which two values differ by scale."""
     steady_values: int = 3
     """Earlier periods that must agree in size before a later one can be out of scale."""
+    steady_values_in_edition: int = 6
+    """The same within one edition, whose many cells give chance far more tries."""
     steady_ratio: float = 1.5
     """The largest over the smallest of values that agree in size."""
     shifted_periods: int = 3

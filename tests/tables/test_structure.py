@@ -34,6 +34,10 @@ NESTINGS = {
         ["!North|9", "Hills|4", "!South|5", "Coast|5"],
         ["North", "North > Hills", "South", "South > Coast"],
     ),
+    "by weight, over labels that are aligned on their digits": (
+        ["!Men|9", "  5-9|4", " 10-14|5", "!Women|5", "  5-9|5"],
+        ["Men", "Men > 5-9", "Men > 10-14", "Women", "Women > 5-9"],
+    ),
     "not by weight, where bold rows close": (
         ["Hills|4", "!North|4", "Coast|5", "!South|5"],
         ["Hills", "North", "Coast", "South"],

@@ -37,6 +37,11 @@ def test_an_ordinary_revision_is_no_fault(old, new):
     assert verdicts(row(2020, old), row(2020, new, new + 1)) == {}
 
 
+def test_within_one_edition_only_a_long_steady_run_makes_a_jump_suspect():
+    assert flagged(row(2015, 4511, 7763, 9718, 9264, 9913, 9872, 991)) == {}
+    assert list(flagged(row(2015, 9511, 9763, 9718, 9264, 9913, 9872, 991))) == ["0/1:1:7"]
+
+
 def test_a_reissue_confirms_nothing():
     assert verdicts(row(2019, 4172, 4291), row(2019, 4172, 4291)) == {}
     assert verdicts(row(2019, 4172), row(2019, 4172, 4291), dates=[2021, 2021]) == {}
