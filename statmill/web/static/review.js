@@ -5,6 +5,7 @@ import { openForm, startChange, stepChange } from "./forms.js";
 import { address, fetchItem, picturesOf, post } from "./requests.js";
 
 const ITEMS_AHEAD = 3;
+const PAINT_MS = 250;
 const REFUSAL_PAUSE_MS = 2000;
 const ARROW_STEPS = { ArrowUp: -1, ArrowDown: 1 };
 
@@ -46,8 +47,10 @@ function fill() {
 async function next() {
   if (!ahead.length) await filling;
   if (!ahead.length) await sending;
-  show(ahead.shift() ?? (await fetchNext()));
-  fill();
+  const from = ahead;
+  show(from.shift() ?? (await fetchNext()));
+  // On a small machine, the server's work on the next item would hold up the painting of this one.
+  setTimeout(() => from === ahead && fill(), PAINT_MS);
 }
 
 // Nothing is kept ahead of an item that is out of turn: its answer may change the next ones.
