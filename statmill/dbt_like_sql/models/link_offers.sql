@@ -1,5 +1,5 @@
 -- Two series that may be one. The link was too doubtful to make, and waits for a steward.
-select
+select distinct
     first_ids.series_id, -- One of the two series.
     second_ids.series_id as other_id, -- The other.
     offers.reason -- What speaks for the link, and what against.
