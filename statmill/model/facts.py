@@ -24,6 +24,7 @@ class PageRecord(Struct, frozen=True, gc=False):
     words: int = 0
     seconds: float = 0.0
     problem: str = ""
+    cost: float = 0.0
 
 
 class Facts(Struct, frozen=True, omit_defaults=True):

@@ -60,6 +60,8 @@ class Page(Struct, frozen=True, gc=False, omit_defaults=True):
     problem: str = ""
     """Why some or all of its print was not read. It makes the document partial."""
     seconds: float = 0.0
+    cost: float = 0.0
+    """What an outside service charged for it. The built-in routes are free."""
     blocks: tuple[Block, ...] | None = None
     """The back end's own layout. Where it is None, the layout comes from words and rules."""
     skew: float = 0.0

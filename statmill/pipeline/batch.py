@@ -73,7 +73,9 @@ class BatchRun:
                 yield self._failure(steps[key], text)
             else:
                 outcome = Outcome.DONE if text.output == key else Outcome.PARTIAL
-                yield self._result(steps[key], text.facts, text.seconds, text.output, outcome)
+                result = self._result(steps[key], text.facts, text.seconds, text.output, outcome)
+                result.cost = text.cost
+                yield result
 
     def _work(self, stage: Stage, due: list[tuple[Standing, Step]]) -> Iterator[StageResult]:
         steps = {step.key: step for _, step in due}

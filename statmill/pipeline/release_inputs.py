@@ -117,6 +117,7 @@ class ReleaseInputs:
 
     def _document_row(self, standing: Standing) -> tuple[object, ...]:
         document, facts = standing.document, standing.facts
+        collection = self.site.settings.collection(document.collection)
         worked = standing.published or standing.failure
         return (
             document.document_id,
@@ -125,7 +126,7 @@ class ReleaseInputs:
             document.sha256,
             document.collection,
             document.title or facts.title or None,
-            self.site.settings.collection(document.collection).publisher or None,
+            collection.publisher or None,
             document.source_url or None,
             facts.edition_date,
             facts.edition_basis or None,
@@ -135,6 +136,7 @@ class ReleaseInputs:
             worked.site if worked else self.site.settings.site,
             facts.parser or None,
             facts.parser_version or None,
+            document.file_name in collection.supersedes.values(),
         )
 
     def _upgrade_row(self, candidate: Candidate) -> tuple[object, ...]:

@@ -22,7 +22,7 @@ def _schema(**columns: pa.DataType) -> pa.Schema:
 # fmt: off
 PAGES = _schema(
     document_id=TEXT, page=INTEGER, route=TEXT, reason=TEXT, quality=NUMBER, words=INTEGER,
-    seconds=NUMBER, problem=TEXT,
+    seconds=NUMBER, problem=TEXT, cost=NUMBER,
 )
 TABLES = _schema(
     table_id=TEXT, document_id=TEXT, page=INTEGER, **BOX, title=TEXT, unit=TEXT, notes=TEXT,
@@ -35,8 +35,8 @@ READINGS = _schema(
     period_end=DATE, obs_status=TEXT, notes=TEXT, state=TEXT, evidence=TEXT, suggestion=NUMBER,
 )
 LINKS = _schema(
-    value_id=TEXT, linking=TEXT, position=INTEGER, ordinal=INTEGER, superseded=BOOLEAN,
-    value=NUMBER, state=TEXT, evidence=TEXT,
+    value_id=TEXT, linking=TEXT, position=INTEGER, ordinal=INTEGER, value=NUMBER,
+    state=TEXT, evidence=TEXT,
 )
 SERIES = _schema(
     linking=TEXT, position=INTEGER, anchor=TEXT, name=TEXT, collection=TEXT, table_title=TEXT,
@@ -59,7 +59,7 @@ VERSION_CHANGES = _schema(release=INTEGER, record_id=TEXT, fingerprint=TEXT)
 DOCUMENTS = _schema(
     document_id=TEXT, inventory_id=TEXT, file_name=TEXT, sha256=TEXT, collection=TEXT, title=TEXT,
     publisher=TEXT, source_url=TEXT, edition_date=DATE, edition_basis=TEXT, pages=INTEGER,
-    status=TEXT, problem=TEXT, site=TEXT, parser=TEXT, parser_version=TEXT,
+    status=TEXT, problem=TEXT, site=TEXT, parser=TEXT, parser_version=TEXT, superseded=BOOLEAN,
 )
 DECISIONS = _schema(
     decision_id=INTEGER, value_id=TEXT, field=TEXT, whole_table=BOOLEAN, old_text=TEXT,

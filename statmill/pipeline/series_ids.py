@@ -19,7 +19,7 @@ Group = tuple[str, int]
 """A series without an id: the key of its linking, and its position there."""
 
 FOLLOW_EARLIEST_READING = """
-    SELECT ids.series_id, arg_min([new.linking, new.position::VARCHAR], old.ordinal)
+    SELECT ids.series_id, arg_min(new.linking, old.ordinal), arg_min(new.position, old.ordinal)
     FROM old_links AS old
     JOIN old_ids AS ids USING (linking, position)
     JOIN new_links AS new USING (value_id)
@@ -82,8 +82,8 @@ def _claims(
     with duckdb.connect() as connection:
         for name, (files, schema) in sources.items():
             connection.register(name, site.store.rows(connection, files, schema))
-        for series_id, (key, position) in connection.execute(FOLLOW_EARLIEST_READING).fetchall():
-            claims[key, int(position)].append(series_id)
+        for series_id, key, position in connection.execute(FOLLOW_EARLIEST_READING).fetchall():
+            claims[key, position].append(series_id)
     return claims
 
 

@@ -28,6 +28,7 @@ class Text:
     output: str
     facts: Facts
     seconds: float
+    cost: float
 
 
 def time_limit(site: Site, document: Document, pages: int) -> float:
@@ -137,4 +138,4 @@ def _assemble(
         unread_pages=tuple(record.page for record in unread),
         unread_because="; ".join(dict.fromkeys(record.problem for record in unread)),
     )
-    return Text(output, facts, sum(record.seconds for record in records))
+    return Text(output, facts, sum(r.seconds for r in records), sum(r.cost for r in records))

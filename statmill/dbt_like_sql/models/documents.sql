@@ -17,6 +17,7 @@ select
     problem, -- Why it is not simply published.
     site, -- The deployment that did the work.
     parser, -- The parser that read the document.
-    parser_version -- That parser's version.
+    parser_version, -- That parser's version.
+    superseded -- Whether another edition of its date is set to replace it.
 from {{ source('ledger_documents') }}
 order by collection, edition_date, file_name

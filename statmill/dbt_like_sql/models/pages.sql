@@ -9,6 +9,7 @@ select
     quality, -- The share of its words that are sound. One minus this is the garble rate.
     words, -- How many words were read on it.
     seconds, -- How long reading it took.
+    cost, -- What an outside service charged for it. The built-in routes are free.
     nullif(problem, '') as problem -- Why some or all of its print was not read.
 from {{ source('stored_pages') }}
 order by document_id, page

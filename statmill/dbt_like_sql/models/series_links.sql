@@ -3,7 +3,6 @@
 select
     links.value_id, -- The reading.
     ids.series_id, -- Its series.
-    links.superseded, -- Whether another edition of its date is set to replace its own.
     links.value, -- On the scale of the series.
     links.state, -- Its state, if comparing changed that.
     links.evidence -- Why it changed.

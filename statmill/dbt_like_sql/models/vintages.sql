@@ -1,32 +1,51 @@
 -- What one edition said for a series and period.
 -- test: unique(series_id, period, document_id)
 -- test: not_null(series_id, period, value_id)
-with said as (
+with editions as (
     select
-        r.series_id, r.period, l.value, r.state, r.document_id, r.value_id, l.superseded
+        document_id,
+        edition_date,
+        row_number() over (
+            order by edition_date desc nulls last, superseded, file_name desc, sha256
+        ) as age
+    from {{ ref('documents') }}
+),
+
+printings as (
+    select
+        r.series_id, r.period, l.value, r.state, r.value_id, r.page, r.grid_row, r.grid_column,
+        e.document_id, e.edition_date, e.age
     from {{ ref('readings') }} as r
     join {{ ref('series_links') }} as l using (value_id)
-    -- An edition may print a figure twice. Its best-attested printing speaks for it.
+    join editions as e using (document_id)
+),
+
+-- An edition may print a figure twice. Its best-attested printing speaks for it.
+echoes as (
+    select value_id
+    from printings
+    semi join (
+        select series_id, period, age from printings group by all having count(*) > 1
+    ) as repeated using (series_id, period, age)
     qualify row_number() over (
-        partition by r.series_id, r.period, r.document_id
+        partition by series_id, period, age
         order by
-            list_position(['corrected', 'confirmed', 'unconfirmed', 'flagged'], r.state),
-            l.value is null, r.page, r.grid_row, r.grid_column, r.value_id
-    ) = 1
+            list_position(['corrected', 'confirmed', 'unconfirmed', 'flagged'], state),
+            value is null, page, grid_row, grid_column, value_id
+    ) > 1
 )
 
 select
-    said.series_id, -- The series.
-    said.period,
-    said.value, -- On the scale of the series.
-    said.state,
-    d.edition_date,
-    d.document_id,
-    said.value_id,
+    series_id, -- The series.
+    period,
+    value, -- On the scale of the series.
+    state,
+    edition_date,
+    document_id,
+    value_id,
     row_number() over (
-        partition by said.series_id, said.period
-        order by d.edition_date desc nulls last, said.superseded, d.file_name desc, d.sha256
+        partition by series_id, period order by age
     )::integer as recency -- 1 for the newest edition that has this period, 2 for the one before.
-from said
-join {{ ref('documents') }} as d using (document_id)
-order by said.series_id, said.period, recency
+from printings
+anti join echoes using (value_id)
+order by series_id, period, recency

@@ -61,7 +61,6 @@ def _link_rows(job: LinkJob, position: int, series: Series) -> list[tuple[object
             job.key,
             position,
             ordinal,
-            point.edition.file_name in job.options.supersedes.values(),
             point.value,
             *verdicts.get(point.value_id, (None, None)),
         )

@@ -47,7 +47,9 @@ def read_range(job: TextJob) -> ReadRange:
     with job.store.local_path(places.original(job.sha256)) as path:
         pages = list(ladder.read_pages(path, job.mime, job.pages, job.options))
     records = [
-        PageRecord(p.number, p.route.value, p.reason, p.quality, len(p.words), p.seconds, p.problem)
+        PageRecord(
+            p.number, p.route.value, p.reason, p.quality, len(p.words), p.seconds, p.problem, p.cost
+        )
         for p in pages
     ]
     problems = [page.problem for page in pages]
