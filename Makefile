@@ -15,7 +15,7 @@ demo: $(VENV)/installed ## Publish an invented bulletin's series, and show one
 	@$(BIN)/python examples/tour.py demo/archive
 
 test: $(VENV)/installed ## Run the tests
-	$(BIN)/pytest -n 2
+	$(BIN)/pytest -n 2 --dist worksteal
 
 lint: $(VENV)/installed ## Check style, types and layers
 	$(BIN)/ruff check .

@@ -22,7 +22,7 @@ from statmill.resources.ledger.rows import Document, Sighting
 from statmill.resources.site import Site
 from statmill.sources import SourceFile, printable, unreadable
 
-GENERIC_FOLDER = re.compile(r"documents?|docs|pdfs?|data|inbox|files|downloads?|raw|scans?|xlsx?")
+GENERIC_FOLDER = re.compile(r"documents?|docs|pdfs?|data|inbox|files|downloads?|raw|xlsx?")
 DATE_FOLDER = re.compile(r"([\W_]|\d|(fy|[qhstw])(?![a-z]))*")
 CHUNK_BYTES = 1 << 20
 

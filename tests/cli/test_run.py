@@ -164,7 +164,14 @@ def test_a_page_with_print_and_no_text_is_reported_and_a_blank_one_is_not(archiv
     assert archive.one("SELECT status FROM documents") == "partial"
     assert archive.query("SELECT page FROM pages WHERE problem IS NOT NULL") == [(3,)]
     assert archive.one("SELECT count(*) FROM observations") == 9
+
+    first_reading = archive.one("SELECT seconds FROM pages WHERE page = 1")
     assert "Nothing new to publish" in archive.run(path, code=1)
+    (stored,) = (archive.folder / "store" / "text").rglob("pages.parquet")
+    assert (
+        archive.one("SELECT seconds FROM read_parquet(?) WHERE page = 1", str(stored))
+        == first_reading
+    )
 
 
 def test_a_url_is_a_source_and_is_recorded(archive, tmp_path):

@@ -38,28 +38,35 @@ def count_pages(job: TextJob) -> int:
 
 
 def read_range(job: TextJob) -> ReadRange:
-    """A range that was read whole before is not read again."""
+    """Of a range that was read before, only the pages with a problem are read again."""
     span = f"{job.pages[0]}-{job.pages[-1]}" if job.pages else "all"
     part = f"{span}.{digest(job.options, length=8)}"
     receipt = places.objects(Stage.TEXT, job.key, f"{part}.records")
-    if job.store.exists(receipt):
-        return job.store.get(receipt, ReadRange)
-    with job.store.local_path(places.original(job.sha256)) as path:
-        pages = list(ladder.read_pages(path, job.mime, job.pages, job.options))
+    earlier = job.store.get(receipt, ReadRange) if job.store.exists(receipt) else None
+    if earlier and not any(record.problem for record in earlier.records):
+        return earlier
+    pages = _read(job, job.store.get(earlier.name, list[Page]) if earlier and job.pages else [])
     records = [
         PageRecord(
             p.number, p.route.value, p.reason, p.quality, len(p.words), p.seconds, p.problem, p.cost
         )
         for p in pages
     ]
-    problems = [page.problem for page in pages]
-    if any(problems):
+    if any(problems := [page.problem for page in pages]):
         part += f".partial-{digest(problems, length=8)}"
     result = ReadRange(places.objects(Stage.TEXT, job.key, part), records)
     job.store.put(result.name, pages)
-    if not any(problems):
-        job.store.put(receipt, result)
+    job.store.put(receipt, result)
     return result
+
+
+def _read(job: TextJob, earlier: list[Page]) -> list[Page]:
+    pages = {page.number: page for page in earlier}
+    again = [range(page.number, page.number + 1) for page in earlier if page.problem]
+    with job.store.local_path(places.original(job.sha256)) as path:
+        for wanted in again or [job.pages]:
+            pages |= {p.number: p for p in ladder.read_pages(path, job.mime, wanted, job.options)}
+    return list(pages.values())
 
 
 def stored_pages(store: Store, output: str) -> Iterator[Page]:
