@@ -44,6 +44,7 @@ class BatchRun:
                 (s, step) for s in standings for step in s.due(self.retry) if step.stage is stage
             ]
             if due and stage is not Stage.SOURCE:
+                self.site.on_progress(stage, 0, len(due))
                 for result in self._read(due) if stage is Stage.TEXT else self._work(stage, due):
                     self._record(result)
                 standings = load_standings(self.site, self.document_ids)

@@ -47,6 +47,7 @@ def link_collections(site: Site, standings: Sequence[Standing]) -> list[str]:
     outdated = [
         row for name, row in current.items() if name not in wanted or wanted[name].key != row.key
     ]
+    site.on_progress("link", 0, len(due))
     for done, (job, failure) in enumerate(site.pool.map(link, due) if due else (), 1):
         if isinstance(failure, DocumentError):
             raise StatmillError(f"The collection {job.collection} {failure.problem}")
