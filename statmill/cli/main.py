@@ -1,5 +1,6 @@
 """The `statmill` command: its table of commands, and the one handler of errors."""
 
+import io
 import sys
 from typing import Annotated
 
@@ -43,6 +44,9 @@ def _root(
 
 
 def main(arguments: list[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A label that the terminal's encoding lacks is no reason to fail.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(arguments, prog_name="statmill")
     except StatmillError as error:

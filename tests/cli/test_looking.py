@@ -1,6 +1,9 @@
 """The commands that only read: status, trace, sql and doctor."""
 
 import json
+import os
+import subprocess
+import sys
 
 import pymupdf
 from PIL import Image
@@ -61,3 +64,12 @@ def test_doctor_finds_a_broken_model(sample):
     assert "release 1" in sample("doctor")
     (sample.folder / "models" / "mine.sql").write_text("select *\nfrom {{ ref('nothing') }}")
     assert "mine.sql:2: there is no model called nothing." in sample("doctor", code=2)
+
+
+def test_output_survives_a_terminal_that_has_only_ascii(sample_original):
+    query = ["sql", "SELECT chr(228)", "--archive", sample_original.folder]
+    environment = os.environ | {"PYTHONIOENCODING": "ascii"}
+    command = [sys.executable, "-m", "statmill", *query]
+    assert (
+        b"\\xe4" in subprocess.run(command, env=environment, capture_output=True, check=True).stdout
+    )
