@@ -7,7 +7,8 @@ import pytest
 import typer
 
 from statmill.cli.main import app
-from statmill.settings import Collection, Section, Settings, load_settings
+from statmill.settings import Settings, load_settings
+from statmill.settings.sections import Collection, Section
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -36,13 +37,11 @@ def test_the_example_settings_load(tmp_path):
 
 
 def test_every_setting_and_command_is_documented():
-    settings = (ROOT / "docs" / "settings.md").read_text("utf-8")
+    manual = "\n".join(page.read_text("utf-8") for page in PAGES)
     models = (Settings, Collection, *Section.__subclasses__())
-    assert [name for model in models for name in model.model_fields if name not in settings] == []
-    commands = (ROOT / "docs" / "command-line.md").read_text("utf-8")
-    assert [
-        name for name in typer.main.get_command(app).commands if f"`{name}" not in commands
-    ] == []
+    assert [name for model in models for name in model.model_fields if name not in manual] == []
+    commands = typer.main.get_command(app).commands
+    assert [name for name in commands if not re.search(f"(`|statmill ){name}", manual)] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

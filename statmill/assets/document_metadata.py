@@ -12,7 +12,6 @@ from statmill.pipeline import places
 from statmill.pipeline.standing import Standing
 from statmill.resources.ledger.rows import StageResult
 from statmill.resources.site import Site
-from statmill.resources.warehouse import read_warehouse
 from statmill.tables.markdown import escape
 
 Metadata = dict[str, Any]
@@ -38,7 +37,7 @@ def stage_metadata(site: Site, standing: Standing, result: StageResult) -> Metad
 def series_metadata(site: Site, document_ids: Sequence[str]) -> dict[str, Metadata]:
     """For each published document, the series that it feeds."""
     try:
-        with read_warehouse(site.archive.warehouse) as warehouse:
+        with site.warehouse() as warehouse:
             parameters = {"ids": list(document_ids), "listed": SERIES_LISTED}
             rows = warehouse.execute(SERIES_OF_DOCUMENTS, parameters).fetchall()
     except StatmillError:

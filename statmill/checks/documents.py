@@ -10,7 +10,7 @@ from statmill.partitions.documents import document_partitions
 from statmill.partitions.events import Materialized, check_evaluation
 from statmill.partitions.keys import Keys
 from statmill.pipeline.gates import GATES
-from statmill.settings import Checks
+from statmill.settings.sections import Checks
 
 
 def document_check_specs(keys: Keys) -> list[dg.AssetCheckSpec]:

@@ -8,6 +8,7 @@ import typer
 
 from statmill import __version__
 from statmill.cli import correct, documents, review, series, upgrade
+from statmill.cli.commands import analysis, backlog, models, search, sites, workers
 from statmill.cli.console import complain, say
 from statmill.cli.doctor import doctor
 from statmill.cli.evaluate import evaluate
@@ -27,6 +28,8 @@ for change in (correct.correct, correct.add):
 app.command("break")(correct.declare_break)
 app.command()(correct.undo)
 app.command()(documents.withdraw)
+for area in (analysis, backlog, models, search, sites, workers):
+    app.add_typer(area.app)
 app.add_typer(review.app, name="review")
 app.add_typer(series.app, name="series")
 app.add_typer(documents.collection, name="collection")

@@ -29,9 +29,9 @@ def run(
     workers: Annotated[int | None, typer.Option(min=1, help="How many processes read.")] = None,
 ) -> None:
     """Read documents into an archive, and publish its series."""
-    from statmill.backlog.inventory import read_inventory
     from statmill.cli.bringing_up_to_date import bring_up_to_date, working_on
     from statmill.cli.summary import show_release, show_run
+    from statmill.inventory.reading import read_inventory
     from statmill.pipeline.ingest import ingest
     from statmill.pipeline.standing import load_standings
     from statmill.resources.site import Site

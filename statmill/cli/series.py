@@ -53,14 +53,14 @@ def list_series(
     restricted: RestrictedOption = False,
 ) -> None:
     """List series, or the links that wait for a decision."""
-    from statmill.resources.warehouse import read_warehouse, records
+    from statmill.resources.warehouse import records
 
     parameters: dict[str, object] = {"collection": collection, "limit": limit + 1}
     if not offers:
         parameters["words"] = " ".join(words or ()).split()
     with (
         open_site(archive, restricted) as site,
-        read_warehouse(site.archive.warehouse) as warehouse,
+        site.warehouse() as warehouse,
     ):
         rows = records(warehouse, OFFERS if offers else MATCHING, parameters)
     show_records(rows[:limit], "No links wait for a decision." if offers else "No series matches.")
@@ -79,11 +79,11 @@ def show(
 ) -> None:
     """Show a series and its values."""
     from statmill.pipeline.series_decisions import find_series
-    from statmill.resources.warehouse import read_warehouse, records
+    from statmill.resources.warehouse import records
 
     with (
         open_site(archive, restricted) as site,
-        read_warehouse(site.archive.warehouse) as warehouse,
+        site.warehouse() as warehouse,
     ):
         series = find_series(site, series_id)
         rows = records(

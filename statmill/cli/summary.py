@@ -8,7 +8,6 @@ from statmill.pipeline.standing import Standing
 from statmill.pipeline.upgrades import latest_candidate
 from statmill.resources.ledger.rows import Promotion, Release
 from statmill.resources.site import Site
-from statmill.resources.warehouse import read_warehouse
 
 
 def show_run(standings: Sequence[Standing]) -> None:
@@ -46,6 +45,6 @@ def show_release(site: Site, new: Release | None) -> None:
 
 def published_counts(site: Site) -> tuple[dict[str, int], int]:
     """The readings of each state, and the number of series."""
-    with read_warehouse(site.archive.warehouse) as warehouse:
+    with site.warehouse() as warehouse:
         states = warehouse.sql("SELECT state, count(*) FROM readings GROUP BY 1 ORDER BY 2 DESC")
         return dict(states.fetchall()), len(warehouse.table("series"))

@@ -29,12 +29,12 @@ def trace(
 ) -> None:
     """Show a value's file, page, labels, evidence, vintages and corrections."""
     from statmill.pipeline.provenance import box_of, crop, find_reading
-    from statmill.resources.warehouse import read_warehouse, records
+    from statmill.resources.warehouse import records
 
     with open_site(archive, restricted) as site:
         reading = find_reading(site, value_id)
         place = {"series": reading.get("series_id"), "period": reading["period"]}
-        with read_warehouse(site.archive.warehouse) as warehouse:
+        with site.warehouse() as warehouse:
             history = {
                 "vintages": records(warehouse, VINTAGES, place),
                 "corrections": records(warehouse, CORRECTIONS, {"id": value_id}),

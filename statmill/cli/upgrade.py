@@ -36,12 +36,12 @@ def compare(
 ) -> None:
     """Extract again what is outdated, and show the values gained, lost and changed."""
     from statmill.pipeline.standing import named_standings
-    from statmill.resources.warehouse import read_warehouse, records
+    from statmill.resources.warehouse import records
 
     with open_site(archive, restricted) as site:
         ids = [standing.document.document_id for standing in named_standings(site, documents)]
         release_changes(site, ids)
-        with read_warehouse(site.archive.warehouse) as warehouse:
+        with site.warehouse() as warehouse:
             say()
             show_records(
                 records(warehouse, SUMMARY, {"ids": ids}), "No document was extracted twice."

@@ -13,7 +13,8 @@ from statmill.model.errors import UsageError
 from statmill.partitions.keys import Keys
 from statmill.resources.site import Site
 from statmill.sensors import changes, inbox
-from statmill.settings import Sensors, load_settings
+from statmill.settings import load_settings
+from statmill.settings.sections import Sensors
 
 # Dagster warns of its own use of beta parameters when it resolves a sensor's job.
 warnings.filterwarnings("ignore", category=dg.BetaWarning)

@@ -33,6 +33,16 @@ class UsageError(StatmillError):
     exit_code = 2
 
 
+class HaltedError(StatmillError):
+    """The stop rule has halted the backlog."""
+
+    exit_code = 3
+
+
+class Outage(StatmillError):
+    """The disk, the store or the database fails. No document is to blame, and all stay due."""
+
+
 class DocumentError(StatmillError):
     """One document cannot be read.
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from statmill.model.facts import Facts, Stage
-from statmill.settings import Checks
+from statmill.settings.sections import Checks
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from statmill.backlog.inventory import Inventory
+from statmill.inventory.reading import Inventory
 from statmill.lexicon import load_lexicon
 from statmill.model.errors import Cause, DocumentError, UsageError
 from statmill.parsers.sniff import sniff
@@ -71,7 +71,8 @@ def ingest(
             document = _take_in(site, file)
         if entry:
             document.inventory_id, document.title = entry.inventory_id, entry.title
-            document.edition_date = entry.edition_date
+            document.edition_date, document.type = entry.edition_date, entry.type
+            document.sensitivity, document.residency = entry.sensitivity, entry.residency
         document.collection = collection or (entry and entry.collection) or document.collection
         site.ledger.save(document)
         site.on_progress("source", done, len(files))

@@ -10,7 +10,7 @@ from statmill.model.geometry import Box
 from statmill.pipeline import places, schemas
 from statmill.resources.ledger.rows import Document, Outcome, StageResult
 from statmill.resources.site import Site
-from statmill.resources.warehouse import Record, read_warehouse, records
+from statmill.resources.warehouse import Record, records
 
 TABLE_BOX = "t.x0 AS table_x0, t.y0 AS table_y0, t.x1 AS table_x1, t.y1 AS table_y1"
 PUBLISHED = f"""
@@ -24,7 +24,7 @@ RETIRED = f"""
 
 
 def published_reading(site: Site, value_id: str) -> Record | None:
-    with read_warehouse(site.archive.warehouse) as warehouse:
+    with site.warehouse() as warehouse:
         return next(iter(records(warehouse, PUBLISHED, {"id": value_id})), None)
 
 

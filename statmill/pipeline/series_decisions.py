@@ -6,7 +6,7 @@ from statmill.model.errors import UsageError
 from statmill.model.series import SeriesDecision
 from statmill.resources.ledger.rows import SeriesRuling
 from statmill.resources.site import Site
-from statmill.resources.warehouse import Record, read_warehouse, records
+from statmill.resources.warehouse import Record, records
 
 BY_ID_OR_ALIAS = """
     SELECT * FROM series
@@ -26,7 +26,7 @@ CLASHES = """
 
 
 def find_series(site: Site, series_id: str) -> Record:
-    with read_warehouse(site.archive.warehouse) as warehouse:
+    with site.warehouse() as warehouse:
         for series in records(warehouse, BY_ID_OR_ALIAS, {"id": series_id.upper()}):
             return series
     raise UsageError(f"There is no series {series_id}. See: statmill series list")
@@ -40,7 +40,7 @@ def merge_series(site: Site, series_ids: Sequence[str], author: str) -> None:
         raise UsageError("These series are in different collections. See: statmill collection move")
     if len({series["frequency"] for series in members.values()}) > 1:
         raise UsageError("These series have different frequencies.")
-    with read_warehouse(site.archive.warehouse) as warehouse:
+    with site.warehouse() as warehouse:
         for file_name, period in warehouse.execute(CLASHES, {"ids": list(members)}).fetchall():
             raise UsageError(
                 f"They cannot be one series: {file_name} gives them different values for {period}."
@@ -75,7 +75,7 @@ def rename_series(site: Site, series_id: str, name: str, author: str) -> None:
 
 def _readings(site: Site, series_id: str) -> dict[str, str]:
     current = find_series(site, series_id)["series_id"]
-    with read_warehouse(site.archive.warehouse) as warehouse:
+    with site.warehouse() as warehouse:
         return dict(warehouse.execute(ONE_READING_AN_EDITION, {"id": current}).fetchall())
 
 

@@ -16,6 +16,7 @@ from statmill.model.facts import Facts, Stage
 from statmill.model.keys import digest
 from statmill.parsers import ladder
 from statmill.pipeline.gates import name_pages, reasons_to_hold
+from statmill.pipeline.text_options import text_options
 from statmill.resources.ledger.rows import (
     Candidate,
     Decision,
@@ -241,7 +242,7 @@ class _Planner:
     def __init__(self, site: Site) -> None:
         self.site = site
         self.dismissed = {row.subject for row in site.ledger.rows(Dismissal)}
-        self.engines = cache(self._engines)
+        self.engines: dict[tuple[str, ...], str] = {}
         self.reading_options = cache(lambda name: digest(site.reading_options(name)))
         self.verify_options = digest(site.lexicon, site.settings.checks.model_dump())
 
@@ -256,7 +257,7 @@ class _Planner:
         by_output = {result.output: result for result in results}
         corrections = corrections_in_force(decisions)
         reads = {
-            Stage.TEXT: (document.mime, self.engines(document.mime)),
+            Stage.TEXT: (document.mime, self._engines(document)),
             Stage.LAYOUT: (),
             Stage.EXTRACT: (
                 document.file_name,
@@ -299,10 +300,16 @@ class _Planner:
             return ""
         return reasons_to_hold(verified.facts, self.site.settings.checks)
 
-    def _engines(self, mime: str) -> str:
-        options = self.site.settings.text_options
+    def _engines(self, document: Document) -> str:
+        alike = (document.mime, document.type, document.sensitivity, document.residency)
+        if alike not in self.engines:
+            self.engines[alike] = self._name_engines(document)
+        return self.engines[alike]
+
+    def _name_engines(self, document: Document) -> str:
+        options = text_options(self.site, document)
         try:
-            engines = ladder.engines(mime, options)
+            engines = ladder.engines(document.mime, options)
         except DocumentError as error:
             return error.cause
         # Limits refuse a file or let it through, and never change what is read from it.

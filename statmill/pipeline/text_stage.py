@@ -14,6 +14,7 @@ from statmill.model.keys import digest
 from statmill.model.page import Route
 from statmill.parsers import ladder
 from statmill.pipeline import places, schemas
+from statmill.pipeline.text_options import text_options
 from statmill.pipeline.work.text import ReadRange, TextJob, count_pages, read_range, save_searchable
 from statmill.resources.ledger.rows import Document
 from statmill.resources.site import Site
@@ -42,8 +43,9 @@ def read_texts(
 ) -> Iterator[tuple[str, Text | DocumentError]]:
     """For each document and key, the key with the document's text or the reason for none."""
     documents = {key: document for document, key in due}
-    options = site.settings.text_options
-    wholes = [TextJob(site.store, d.sha256 or "", d.mime, key, options) for d, key in due]
+    wholes = [
+        TextJob(site.store, d.sha256 or "", d.mime, key, text_options(site, d)) for d, key in due
+    ]
 
     def seconds(job: TextJob) -> float:
         return time_limit(site, documents[job.key], len(job.pages or ()))
@@ -126,7 +128,7 @@ def _assemble(
     )
     site.store.put(places.objects(Stage.TEXT, output), names)
 
-    engines = ladder.engines(document.mime, site.settings.text_options)
+    engines = ladder.engines(document.mime, text_options(site, document))
     words = sum(record.words for record in records)
     facts = Facts(
         parser=engines.parser,

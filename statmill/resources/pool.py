@@ -13,7 +13,7 @@ from typing import Self, TypeVar
 
 from pebble import ProcessExpired, ProcessPool
 
-from statmill.model.errors import Cause, DocumentError
+from statmill.model.errors import Cause, DocumentError, Outage
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -96,7 +96,7 @@ def _outcome(task: Task, future: Future[Result]) -> tuple[Task, Result | Documen
 def _guarded(function: Callable[[Task], Result], task: Task) -> Result:
     try:
         return function(task)
-    except DocumentError:
+    except (DocumentError, Outage):
         raise
     except MemoryError:
         problem = "needs more memory than a worker may use. Raise limits.memory_mb and run again."

@@ -1,10 +1,10 @@
 """One site of an archive, with everything that a stage may touch."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import structlog
 from filelock import FileLock, Timeout
@@ -16,6 +16,9 @@ from statmill.resources.ledger import Ledger
 from statmill.resources.pool import Pool
 from statmill.resources.store import Store
 from statmill.settings import Settings, load_settings, read_text
+
+if TYPE_CHECKING:
+    from duckdb import DuckDBPyConnection
 
 LOG_PROCESSORS: list[structlog.typing.Processor] = [
     structlog.processors.TimeStamper("iso"),
@@ -63,6 +66,12 @@ class Site:
         if text := read_text(self.archive.lexicon_file):
             load_lexicon(text)
         return text
+
+    def warehouse(self) -> AbstractContextManager["DuckDBPyConnection"]:
+        """The current release, to read."""
+        from statmill.resources.warehouse import read_warehouse
+
+        return read_warehouse(self.archive.warehouse)
 
     def log(self, event: str, **details: object) -> None:
         """Adds a line of JSON to the site's own log, which never leaves its folder."""

@@ -24,7 +24,7 @@ from statmill.pipeline.series_decisions import keep_apart, merge_series
 from statmill.pipeline.standing import hold_subject, load_standings
 from statmill.resources.ledger.rows import Decision, Dismissal
 from statmill.resources.site import Site
-from statmill.resources.warehouse import Record, read_warehouse
+from statmill.resources.warehouse import Record
 from statmill.review.cases import Case, open_case, plain_number
 from statmill.review.history import History
 from statmill.review.items import Matter, pair_key
@@ -100,7 +100,7 @@ class Answer:
 def answer_item(queue: Queue, answer: Answer, author: str) -> list[Decision]:
     """Returns the decisions on values that it made, which `undo` takes back."""
     with queue.site.lock(LOCK):
-        with read_warehouse(queue.site.archive.warehouse) as warehouse:
+        with queue.site.warehouse() as warehouse:
             case = case_as_seen(queue, warehouse, answer)
         return carry_out(queue, case, answer, author)
 

@@ -8,7 +8,7 @@ from itertools import islice, takewhile
 from threading import Lock
 
 from statmill.resources.site import Site
-from statmill.resources.warehouse import read_warehouse, records
+from statmill.resources.warehouse import records
 from statmill.review.document_items import document_items
 from statmill.review.history import History
 from statmill.review.items import Item, Matter, Selection, pair_key, place_of
@@ -55,7 +55,7 @@ class Backlog:
         self.by_key = {item.key: item for item in (*self.items, *self.sample, *pairs)}
 
     def _gather(self, site: Site) -> None:
-        with read_warehouse(site.archive.warehouse) as warehouse:
+        with site.warehouse() as warehouse:
             ((self.release,),) = warehouse.execute("SELECT max(release) FROM releases").fetchall()
             self.history = History(site.ledger, self.release)
             self.sample = draw_sample(warehouse, self.history, site.settings.review.sample_size)
@@ -141,7 +141,7 @@ class Queue:
 
 
 def _unlisted(site: Site, key: str) -> Item | None:
-    with read_warehouse(site.archive.warehouse) as warehouse:
+    with site.warehouse() as warehouse:
         for matter, sql in ((Matter.VALUE, ANY_VALUE), (Matter.TABLE, ANY_TABLE)):
             if found := records(warehouse, sql, {"key": key}):
                 value_ids = tuple(reading["value_id"] for reading in found)

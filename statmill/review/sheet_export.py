@@ -10,7 +10,7 @@ from PIL import Image
 
 from statmill.model.correction import Kind
 from statmill.model.errors import DocumentError, UsageError
-from statmill.resources.warehouse import Record, read_warehouse
+from statmill.resources.warehouse import Record
 from statmill.review.answers import CHANGES, CHOICES, Action
 from statmill.review.cases import Case, open_case, plain_number
 from statmill.review.items import Item, Matter
@@ -49,7 +49,7 @@ def export_items(queue: Queue, items: Iterable[Item], path: Path, crops: bool = 
         )
     site, history = queue.site, queue.backlog().history
     pages = f"{site.settings.ui.pages_link}/{site.archive.location}"
-    with read_warehouse(site.archive.warehouse) as warehouse:
+    with site.warehouse() as warehouse:
         cases = (open_case(warehouse, history, item) for item in items)
         rows = [_row(case, pages) for case in cases if not case.is_void]
 

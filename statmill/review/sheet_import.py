@@ -14,7 +14,7 @@ from statmill.parsers.office.delimited import read_records, rows_to_records
 from statmill.parsers.office.documents import read_sheets
 from statmill.parsers.sniff import sniff
 from statmill.pipeline.decisions import ConflictError
-from statmill.resources.warehouse import Record, read_warehouse
+from statmill.resources.warehouse import Record
 from statmill.review.answers import LOCK, Action, Answer, carry_out, case_as_seen
 from statmill.review.background import background_of
 from statmill.review.cases import Case, plain_number
@@ -49,13 +49,15 @@ def import_answers(queue: Queue, path: Path, author: str) -> Imported:
     """All rows are checked before any is recorded, so that they do not overtake each other."""
     rows = [
         (number, row)
-        for number, row in _read(path, queue.site.settings.text_options)
+        for number, row in _read(
+            path, TextOptions(max_unpacked_bytes=queue.site.settings.limits.max_unpacked_bytes)
+        )
         if any(row.get(name) for name in ANSWER_COLUMNS)
     ]
     imported = Imported()
     checked: dict[tuple[str, str], tuple[int, Case, Answer]] = {}
     with queue.site.lock(LOCK):
-        with read_warehouse(queue.site.archive.warehouse) as warehouse:
+        with queue.site.warehouse() as warehouse:
             for number, row in rows:
                 with imported.noting(number):
                     answer = _answer(row)

@@ -13,7 +13,7 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from statmill.model.errors import UsageError
-from statmill.settings import Ui
+from statmill.settings.sections import Ui
 
 REVIEWERS_VARIABLE = "STATMILL_REVIEWERS"
 SHORTEST_PASSWORD = 12

@@ -7,7 +7,7 @@ from starlette.routing import Route
 
 from statmill.model.errors import DocumentError
 from statmill.pipeline.standing import named_standings
-from statmill.resources.warehouse import read_warehouse, records
+from statmill.resources.warehouse import records
 from statmill.review.background import grid_of, has_page_pictures
 from statmill.review.items import Selection
 from statmill.review.pictures import page_picture, value_picture
@@ -29,7 +29,7 @@ def document(request: Request) -> Response:
     number = request.path_params.get("page")
     pages, readings, tables, read = [], [], [], []
     if backlog.release:
-        with read_warehouse(queue.site.archive.warehouse) as warehouse:
+        with queue.site.warehouse() as warehouse:
             pages = records(warehouse, PAGES_WITH_VALUES, {"document": document_id})
             number = number if number is not None else pages[0]["page"] if pages else 1
             if not 1 <= number <= max(standing.facts.pages, 1):

@@ -14,7 +14,6 @@ from starlette.routing import Route
 
 from statmill.model.errors import UsageError
 from statmill.pipeline.provenance import find_reading
-from statmill.resources.warehouse import read_warehouse
 from statmill.review.answers import Answer, answer_item, describe, undo
 from statmill.review.background import background_of
 from statmill.review.cases import open_case
@@ -107,7 +106,7 @@ def _shown(request: Request, item: Item) -> object:
     """None if a newer release has done away with its values."""
     queue = queue_of(request)
     history = queue.backlog(newest=False).history
-    with read_warehouse(queue.site.archive.warehouse) as warehouse:
+    with queue.site.warehouse() as warehouse:
         case = open_case(warehouse, history, item)
         if case.is_void:
             return None

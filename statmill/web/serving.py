@@ -10,7 +10,7 @@ import uvicorn
 from statmill.archive import Archive
 from statmill.model.errors import UsageError
 from statmill.resources.site import Site
-from statmill.settings import Ui
+from statmill.settings.sections import Ui
 from statmill.web.access import Access
 from statmill.web.app import build_app
 

@@ -6,7 +6,7 @@ from statmill.model.facts import Facts
 from statmill.pipeline import expectations
 from statmill.pipeline.gates import name_pages, reasons_to_hold
 from statmill.resources.ledger.rows import StageResult
-from statmill.settings import Checks
+from statmill.settings.sections import Checks
 
 
 @pytest.mark.parametrize(

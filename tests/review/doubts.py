@@ -6,7 +6,6 @@ from functools import cache
 import pymupdf
 
 from examples.sample import write_editions
-from statmill.resources.warehouse import read_warehouse
 from statmill.review.answers import Action, Answer, answer_item
 from statmill.review.cases import open_case
 from statmill.review.items import Selection
@@ -32,7 +31,7 @@ def items(queue, matter=None, **selection):
 
 
 def look_at(queue, key):
-    with read_warehouse(queue.site.archive.warehouse) as warehouse:
+    with queue.site.warehouse() as warehouse:
         return open_case(warehouse, queue.backlog().history, queue.find(key))
 
 

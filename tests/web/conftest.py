@@ -2,7 +2,7 @@ import pytest
 import requests
 
 from statmill.archive import Archive
-from statmill.settings import Ui
+from statmill.settings.sections import Ui
 from statmill.web.access import load_access
 from statmill.web.serving import pages_running
 from tests.review.doubts import copy_doubts

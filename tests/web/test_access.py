@@ -6,7 +6,7 @@ import pytest
 from statmill.archive import Archive
 from statmill.model.errors import UsageError
 from statmill.resources.ledger.rows import Dismissal
-from statmill.settings import Ui
+from statmill.settings.sections import Ui
 from statmill.web.access import load_access
 from statmill.web.serving import pages_running
 

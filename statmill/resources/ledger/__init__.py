@@ -14,7 +14,7 @@ from statmill.resources.ledger.rows import Row
 
 AnyRow = TypeVar("AnyRow", bound=Row)
 
-REVISION = "0001"
+REVISION = max(path.name[:4] for path in Path(__file__).parent.glob("migrations/versions/0*.py"))
 """The newest migration. Knowing it spares every command the import of Alembic."""
 
 

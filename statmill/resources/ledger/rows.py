@@ -49,11 +49,11 @@ class Row(MappedAsDataclass, DeclarativeBase, kw_only=True):
     created_at: Mapped[datetime] = mapped_column(default_factory=now, sort_order=1)
 
 
-def _serial() -> Mapped[int]:
+def serial() -> Mapped[int]:
     return mapped_column(primary_key=True, init=False)
 
 
-def _document() -> Mapped[str]:
+def of_document() -> Mapped[str]:
     return mapped_column(sa.ForeignKey("documents.document_id"), index=True)
 
 
@@ -76,6 +76,10 @@ class Document(Row, kw_only=True):
     title: Mapped[str] = mapped_column(default="")
     """From the inventory, like `edition_date`. Both outrank what is printed."""
     edition_date: Mapped[date | None] = mapped_column(default=None)
+    type: Mapped[str] = mapped_column(default="")
+    """From the inventory, like `sensitivity` and `residency`."""
+    sensitivity: Mapped[str] = mapped_column(default="")
+    residency: Mapped[str] = mapped_column(default="")
     replaced: Mapped[bool] = mapped_column(default=False)
     """It failed, and other bytes have since arrived in its place."""
     withdrawn_reason: Mapped[str] = mapped_column(default="")
@@ -88,7 +92,7 @@ class Sighting(Row, kw_only=True):
 
     location: Mapped[str] = mapped_column(primary_key=True)
     stamp: Mapped[str]
-    document_id: Mapped[str] = _document()
+    document_id: Mapped[str] = of_document()
 
 
 class Outcome(StrEnum):
@@ -102,8 +106,8 @@ class StageResult(Row, kw_only=True):
 
     __tablename__ = "stage_log"
 
-    id: Mapped[int] = _serial()
-    document_id: Mapped[str] = _document()
+    id: Mapped[int] = serial()
+    document_id: Mapped[str] = of_document()
     stage: Mapped[str]
     key: Mapped[str]
     input: Mapped[str]
@@ -166,8 +170,8 @@ class Decision(Row, kw_only=True):
     __tablename__ = "decisions"
     __table_args__ = (sa.UniqueConstraint("value_id", "sequence", name="one_decision_at_a_time"),)
 
-    id: Mapped[int] = _serial()
-    document_id: Mapped[str] = _document()
+    id: Mapped[int] = serial()
+    document_id: Mapped[str] = of_document()
     value_id: Mapped[str]
     sequence: Mapped[int]
     """How many decisions on this value came before. Of two made at once, only one is stored."""
@@ -207,7 +211,7 @@ class SeriesIdentity(Row, kw_only=True):
 class SeriesRuling(Row, kw_only=True):
     __tablename__ = "series_decisions"
 
-    id: Mapped[int] = _serial()
+    id: Mapped[int] = serial()
     decision: Mapped[SeriesDecision]
     author: Mapped[str]
 
@@ -241,6 +245,6 @@ class Release(Row, kw_only=True):
 class FailedRelease(Row, kw_only=True):
     __tablename__ = "failed_releases"
 
-    id: Mapped[int] = _serial()
+    id: Mapped[int] = serial()
     key: Mapped[str]
     problem: Mapped[str]

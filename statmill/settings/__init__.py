@@ -20,96 +20,26 @@ from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, Settings
 from pydantic_settings import SettingsError as EnvironmentValueError
 
 from statmill.model.errors import UsageError
-from statmill.model.options import TextOptions
+from statmill.settings.backlog import Backlog, Plan, StopRule
+from statmill.settings.ladder import Ladder, Models
+from statmill.settings.monitoring import Monitoring
+from statmill.settings.providers import Remote
+from statmill.settings.residency import Residency
+from statmill.settings.search import Chunks, Search
+from statmill.settings.sections import (
+    Checks,
+    Collection,
+    Limits,
+    Ocr,
+    Review,
+    Section,
+    Sensors,
+    Ui,
+    Upgrades,
+)
+from statmill.settings.workers import Inbox, Queue
 
-Share = Annotated[float, Field(ge=0, le=1)]
 URL_SETTINGS = ("storage_url", "database_url")
-TEXT_DEFAULTS = TextOptions()
-
-
-class Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
-
-class Limits(Section):
-    max_bytes: PositiveInt = 500_000_000
-    max_pages: PositiveInt = 5_000
-    max_pixels: PositiveInt = TEXT_DEFAULTS.max_pixels
-    max_unpacked_bytes: PositiveInt = TEXT_DEFAULTS.max_unpacked_bytes
-    seconds_per_page: PositiveFloat = 120
-    """Several times what OCR needs for a dense page on a busy core."""
-    memory_mb: PositiveInt = 4096
-    pages_per_range: PositiveInt = 16
-    """The unit of parallel work, and the most that a killed worker loses."""
-
-
-class Ocr(Section):
-    enabled: bool = TEXT_DEFAULTS.ocr
-    languages: tuple[str, ...] = TEXT_DEFAULTS.ocr_languages
-
-
-class Checks(Section):
-    min_text_quality: Share = 0.7
-    """Below it the labels cannot be trusted, however well the digits are confirmed."""
-    max_misused_share: Share = 0.005
-    """Lets a long document keep a stray page number inside a table's frame."""
-    max_flagged_share: Share = 0.05
-
-
-class Sensors(Section):
-    interval_seconds: PositiveInt = 15
-    settle_seconds: Annotated[float, Field(ge=0)] = 10
-    """How long a file in the inbox must stay unchanged to count as copied."""
-
-
-class Review(Section):
-    batch_seconds: Annotated[float, Field(ge=0)] = 60
-    """Decisions made within this time share one release."""
-    sample_size: Annotated[int, Field(ge=0)] = 300
-    """Unflagged values to check. With no error among 300, the rate is under 1.3%."""
-
-
-class Upgrades(Section):
-    promote: Literal["auto", "manual"] = "auto"
-
-
-class Ui(Section):
-    host: str = "127.0.0.1"
-    """Where the review pages listen. Dagster's UI has no sign-in and stays on loopback."""
-    port: Annotated[int, Field(ge=1, le=65534)] = 3000
-    """Dagster's UI. The review pages take the next one."""
-    dagster_url: str = ""
-    pages_url: str = ""
-
-    @property
-    def dagster_link(self) -> str:
-        return self.dagster_url.rstrip("/") or f"http://127.0.0.1:{self.port}"
-
-    @property
-    def pages_link(self) -> str:
-        return self.pages_url.rstrip("/") or f"http://127.0.0.1:{self.port + 1}"
-
-
-class Collection(Section):
-    publisher: str = ""
-    locale: str = ""
-    legend: dict[str, str] = {}
-    aliases: dict[str, str] = {}
-    supersedes: dict[str, str] = {}
-    fiscal_year_start: Annotated[int, Field(ge=1, le=12)] | None = None
-    ignore_tables: tuple[str, ...] = ()
-
-    @field_validator("locale")
-    @classmethod
-    def _is_known(cls, locale: str) -> str:
-        from statmill.readings.customs import locale_to_customs
-
-        try:
-            if locale:
-                locale_to_customs(locale)
-        except UsageError:
-            raise ValueError("it should be a locale such as de or pt_BR") from None
-        return locale
 
 
 class Settings(BaseSettings):
@@ -128,6 +58,18 @@ class Settings(BaseSettings):
     review: Review = Review()
     upgrades: Upgrades = Upgrades()
     ui: Ui = Ui()
+    ladder: Ladder = Ladder()
+    models: Models = Models()
+    remote: Remote = Remote()
+    backlog: Backlog = Backlog()
+    stop_rule: StopRule = StopRule()
+    plan: Plan = Plan()
+    queue: Queue = Queue()
+    inbox: Inbox = Inbox()
+    residency: Residency = Residency()
+    chunks: Chunks = Chunks()
+    search: Search = Search()
+    monitoring: Monitoring = Monitoring()
     collections: dict[str, Collection] = {}
 
     @classmethod
@@ -143,16 +85,6 @@ class Settings(BaseSettings):
 
     def collection(self, name: str) -> Collection:
         return self.collections.get(name) or Collection()
-
-    @property
-    def text_options(self) -> TextOptions:
-        return TextOptions(
-            parser=self.parser,
-            max_pixels=self.limits.max_pixels,
-            max_unpacked_bytes=self.limits.max_unpacked_bytes,
-            ocr=self.ocr.enabled,
-            ocr_languages=self.ocr.languages,
-        )
 
 
 def load_settings(path: Path, restricted: bool = False) -> Settings:

@@ -3,7 +3,7 @@ from pathlib import PurePath
 
 import pytest
 
-from statmill.backlog.inventory import read_inventory
+from statmill.inventory.reading import read_inventory
 from statmill.model.errors import UsageError
 from tests.archives import catch_bulletins
 

@@ -22,6 +22,9 @@ class Entry:
     title: str
     collection: str
     edition_date: date | None
+    type: str
+    sensitivity: str
+    residency: str
     restricted: bool
     """Any sensitivity that is not known to be open counts, and so does any residency."""
 
@@ -52,6 +55,9 @@ def read_inventory(path: Path) -> Inventory:
             title=" ".join(row.get("title", "").split()),
             collection=" ".join(row.get("collection", "").split()),
             edition_date=dates.get(number),
+            type=row.get("type", "").casefold(),
+            sensitivity=row.get("sensitivity", "").casefold(),
+            residency=row.get("residency", "").casefold(),
             restricted=row.get("sensitivity", "").casefold() not in OPEN_SENSITIVITIES
             or bool(row.get("residency")),
         )

@@ -1,0 +1,5 @@
+"""Commands for analysts: export and diff."""
+
+import typer
+
+app = typer.Typer()

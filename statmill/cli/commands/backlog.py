@@ -1,0 +1,5 @@
+"""Commands that work through a backlog."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""Commands for models and their weights."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""Commands that search."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""Commands that keep documents on their site."""
+
+import typer
+
+app = typer.Typer()

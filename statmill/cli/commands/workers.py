@@ -1,0 +1,5 @@
+"""Commands for many machines."""
+
+import typer
+
+app = typer.Typer()

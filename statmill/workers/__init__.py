@@ -1,0 +1,1 @@
+"""Workers on other machines, and the queue that feeds them."""
