@@ -72,6 +72,14 @@ class BlockKind(StrEnum):
     RUNNING_HEAD = "running_head"
 
 
+class Description(Struct, frozen=True, gc=False):
+    """What a model says of a figure. It is no part of the document, and no number comes from it."""
+
+    box: Box
+    text: str
+    model: str
+
+
 class Block(Struct, frozen=True, gc=False, omit_defaults=True):
     page: int
     kind: BlockKind
@@ -83,6 +91,7 @@ class Block(Struct, frozen=True, gc=False, omit_defaults=True):
     table: Table | None = None
     table_html: str = ""
     """A table as HTML. A parser may give this in place of `table`."""
+    description: Description | None = None
 
 
 class PageLayout(Struct, frozen=True, gc=False, omit_defaults=True):

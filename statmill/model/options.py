@@ -3,6 +3,24 @@
 from msgspec import Struct
 
 
+class LadderOptions(Struct, frozen=True):
+    """The rungs above OCR."""
+
+    rungs: tuple[str, ...] = ()
+    """Their names, in the order in which a page tries them."""
+    max_unconfirmed: float = 0.2
+    """A table climbs when a larger share of its numbers would wait for a person."""
+    providers: dict[str, str] = {}
+    """For each remote rung that the document may use, the name of its provider."""
+    provider_versions: dict[str, str] = {}
+    describe_figures: bool = False
+    weights: str = ""
+    """The folder that `statmill models fetch` fills."""
+    device: str = "auto"
+    suspended: bool = False
+    """After a rung has overrun a limit, a page that would climb is left for the next run."""
+
+
 class TextOptions(Struct, frozen=True):
     parser: str = ""
     """The name of the parser to prefer for the types that it supports."""
@@ -14,6 +32,9 @@ class TextOptions(Struct, frozen=True):
     """Whether a page without a sound text layer is read from its pixels."""
     ocr_languages: tuple[str, ...] = ("eng",)
     """Tesseract's language codes."""
+    ladder: LadderOptions = LadderOptions()
+    sheet_reader: str = ""
+    """The provider that divides a sheet which the rules cannot."""
 
 
 class ReadingOptions(Struct, frozen=True):

@@ -5,7 +5,7 @@ from enum import StrEnum
 from msgspec import Struct
 
 from statmill.model.geometry import Box
-from statmill.model.layout import Block
+from statmill.model.layout import Block, Description, Table
 from statmill.model.origin import Origin
 
 
@@ -32,6 +32,12 @@ class Route(StrEnum):
 
     TEXT_LAYER = "text_layer"
     OCR = "ocr"
+    DOCLING = "docling"
+    SERVICE = "service"
+    """By a cloud service, or by a parser from another package."""
+    VISION = "vision"
+    LANGUAGE = "language"
+    """By a language model, from the words that OCR found."""
     NATIVE = "native"
     """From the structure of a format that stores its own tables."""
     NONE = "none"
@@ -66,3 +72,8 @@ class Page(Struct, frozen=True, gc=False, omit_defaults=True):
     """The back end's own layout. Where it is None, the layout comes from words and rules."""
     skew: float = 0.0
     """In degrees anticlockwise: how far a scan's lines are tilted about the page's centre."""
+    grids: tuple[Table, ...] = ()
+    """Tables of these words whose grid a model gave. They replace those found at their place."""
+    descriptions: tuple[Description, ...] = ()
+    sent_to: tuple[str, ...] = ()
+    """The providers that were asked about it."""

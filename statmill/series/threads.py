@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from statmill.model.origin import Origin
+from statmill.model.origin import UNPROVEN
 from statmill.model.reading import Extraction, Period, Reading, State
 from statmill.model.series import Edition, Point
 from statmill.series.lineages import Lineages
@@ -133,8 +133,7 @@ class Threads:
 
 
 def _only_lacks_proof(reading: Reading) -> bool:
-    unsound = reading.origin in (Origin.PIXELS, Origin.UNSOUND)
-    return unsound and not reading.doubt and reading.suggestion is None
+    return reading.origin in UNPROVEN and not reading.doubt and reading.suggestion is None
 
 
 def _fingerprint(extraction: Extraction) -> int:

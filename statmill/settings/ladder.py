@@ -1,11 +1,33 @@
 """Which rungs a page may climb, and where their weights are."""
 
-from statmill.settings.sections import Section
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import Field, PositiveFloat
+
+from statmill.settings.sections import TEXT_DEFAULTS, Section, Share
+
+Rungs = tuple[Annotated[str, Field(min_length=1)], ...]
 
 
 class Ladder(Section):
-    pass
+    rungs: Rungs = ("ocr", "docling", "azure", "vision", "language")
+    """Above the text layer, in the order in which a page tries them."""
+    types: dict[str, Rungs] = {}
+    """The rungs for a type of document, in place of `rungs`."""
+    max_unconfirmed: Share = TEXT_DEFAULTS.ladder.max_unconfirmed
+    vision_provider: str = ""
+    language_provider: str = ""
+    describe_figures: bool = True
+    """By the vision provider, where there is one."""
+    seconds_per_page: PositiveFloat = 900
+    """Added to `limits.seconds_per_page` where a page can climb. Models are slow on a CPU."""
 
 
 class Models(Section):
-    pass
+    folder: Path = Path("~/.cache/statmill/weights")
+    device: Literal["auto", "cpu", "cuda", "mps", "xpu"] = "auto"
+
+    def path(self, archive: Path) -> Path:
+        """A relative folder moves with its archive."""
+        return archive / self.folder.expanduser()

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from statmill.lexicon import Lexicon
-from statmill.model.origin import Origin
+from statmill.model.origin import UNPROVEN, Origin
 from statmill.model.reading import Reading, State
 from statmill.verification.blame import Break, blame_cells
 from statmill.verification.matrix import Axis, Mask, readings_to_axes
@@ -49,13 +49,16 @@ def check_arithmetic(
     axes = readings_to_axes(readings, rows, lexicon)
     numbers = axes[0].numbers
     relations = find_relations(axes)
-    unsound = np.array([r.origin in (Origin.PIXELS, Origin.UNSOUND) for r in readings] + [False])
+    unsound = np.array([r.origin in UNPROVEN for r in readings] + [False])
+    written = np.array([r.origin is Origin.MODEL and not r.reviewed for r in readings] + [False])
     corrected = np.array([r.state is State.CORRECTED for r in readings] + [False])
     faults, open_breaks = blame_cells(relations, numbers, unsound, corrected)
 
     confirmed_by = np.full(len(readings) + 1, len(relations))
     for index, relation in reversed(list(enumerate(relations))):
         vouched = relation.holds & (~unsound[relation.cells] | _fixes_every_digit(relation))
+        # A model can write two wrong numbers that add up, but not one.
+        vouched &= written[relation.cells].sum(axis=0) <= 1
         confirmed_by[relation.cells[vouched]] = index
     confirmed_by[numbers.hidden] = len(relations)
     proven = confirmed_by < len(relations)

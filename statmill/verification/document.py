@@ -13,6 +13,7 @@ from statmill.verification.arithmetic import Findings, check_arithmetic
 _UNSOUND_ORIGINS = {
     Origin.PIXELS: "read from pixels, and nothing confirms it",
     Origin.UNSOUND: "read from a font with an unsound character map, and nothing confirms it",
+    Origin.MODEL: "read by a model, and nothing confirms it",
 }
 """Why a reading is flagged when nothing speaks against it. Another edition can still lift this."""
 

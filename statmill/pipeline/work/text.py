@@ -62,7 +62,9 @@ def read_range(job: TextJob) -> ReadRange:
 
 def _read(job: TextJob, earlier: list[Page]) -> list[Page]:
     pages = {page.number: page for page in earlier}
-    again = [range(page.number, page.number + 1) for page in earlier if page.problem]
+    again: list[range | None] = [
+        range(page.number, page.number + 1) for page in earlier if page.problem
+    ]
     with job.store.local_path(places.original(job.sha256)) as path:
         for wanted in again or [job.pages]:
             pages |= {p.number: p for p in ladder.read_pages(path, job.mime, wanted, job.options)}

@@ -10,7 +10,7 @@ from statmill.model.origin import Origin
 from statmill.model.page import Word
 from statmill.tables.grid.phrases import Phrase
 
-_WORST_FIRST = (Origin.UNSOUND, Origin.PIXELS, Origin.AGREED, Origin.DIGITAL)
+_WORST_FIRST = (Origin.MODEL, Origin.UNSOUND, Origin.PIXELS, Origin.AGREED, Origin.DIGITAL)
 
 
 class Slot(Struct, gc=False, eq=False):
