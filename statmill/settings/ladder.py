@@ -13,7 +13,7 @@ Rungs = tuple[Annotated[str, Field(min_length=1)], ...]
 class Ladder(Section):
     rungs: Rungs = ("ocr", "docling", "azure", "vision", "language")
     """Above the text layer, in the order in which a page tries them."""
-    types: dict[str, Rungs] = {}
+    types: dict[str, Rungs] = Field(default_factory=dict)
     """The rungs for a type of document, in place of `rungs`."""
     max_unconfirmed: Share = TEXT_DEFAULTS.ladder.max_unconfirmed
     vision_provider: str = ""
