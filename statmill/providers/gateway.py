@@ -1,0 +1,80 @@
+"""The providers that one batch may use, with its budget."""
+
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field, replace
+from importlib.util import find_spec
+from pathlib import Path
+from uuid import uuid4
+
+from statmill.providers.cache import Cache, Shelf
+from statmill.providers.exchange import Fault, RemoteError
+from statmill.providers.guard import Guard
+from statmill.providers.options import Policy, ProviderOptions
+from statmill.providers.provider import Provider
+from statmill.providers.tally import Tally
+
+SDKS = {"openai": "openai", "bedrock": "boto3", "azure": "azure.ai.documentintelligence"}
+"""By kind, which is also the name of the extra that installs it."""
+
+
+@dataclass(frozen=True)
+class Gateway:
+    """Make one for each batch. Its copies in other processes draw on the same budget."""
+
+    providers: Mapping[str, ProviderOptions] = field(default_factory=dict)
+    policy: Policy = field(default_factory=Policy)
+    folder: Path = Path()
+    """Where processes keep count together. Nothing is written before the first call."""
+    cache: Shelf | None = None
+    batch: str = field(default_factory=lambda: uuid4().hex)
+
+    def only(self, names: Collection[str]) -> "Gateway":
+        return replace(self, providers={n: p for n, p in self.providers.items() if n in names})
+
+    def provider(self, name: str) -> Provider:
+        """The only way to a provider, so that one which is not listed here is never contacted."""
+        first = self._provider(name)
+        try:
+            return replace(first, fallback=self._provider(first.options.fallback))
+        except RemoteError:
+            return first
+
+    def _provider(self, name: str) -> Provider:
+        if name not in self.providers:
+            raise RemoteError(Fault.OFF, "is not switched on, or not allowed here", name)
+        options = self.providers[name]
+        if not _is_installed(SDKS[options.kind]):
+            raise RemoteError(Fault.OFF, f"needs the extra statmill[{options.kind}]", name)
+        guard = Guard(options, self.policy, self.folder, self.batch)
+        return Provider(options, guard, Cache(self.cache))
+
+    @property
+    def spent(self) -> float:
+        """By this batch, with what is set aside for calls under way."""
+        return Tally(self.folder).get(self.batch) if self.providers else 0.0
+
+    @contextmanager
+    def in_use(self) -> Iterator[None]:
+        """Makes it the current one, for parsers, whose public protocol has no place for it."""
+        token = _current.set(self)
+        try:
+            yield
+        finally:
+            _current.reset(token)
+
+
+_current: ContextVar[Gateway | None] = ContextVar("gateway", default=None)
+
+
+def current_gateway() -> Gateway:
+    """Outside `Gateway.in_use`, one without providers."""
+    return _current.get() or Gateway()
+
+
+def _is_installed(module: str) -> bool:
+    try:
+        return find_spec(module) is not None
+    except ModuleNotFoundError:
+        return False

@@ -1,0 +1,159 @@
+"""One interface to every model: ask a question, or embed texts."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import TypeVar
+
+from statmill.model.keys import digest
+from statmill.providers.cache import Cache
+from statmill.providers.exchange import (
+    BAD_ANSWERS,
+    Answer,
+    Backend,
+    Fault,
+    Prompt,
+    Question,
+    RemoteError,
+    Reply,
+)
+from statmill.providers.guard import Call, Guard
+from statmill.providers.options import ProviderOptions
+from statmill.providers.prompts import most_tokens, question_to_prompt, reply_to_value
+
+Value = TypeVar("Value")
+
+VERSION = "1"
+"""Raise it when a task's wording, or the use that is made of an answer, changes."""
+
+
+@dataclass(frozen=True)
+class Provider:
+    options: ProviderOptions
+    guard: Guard
+    cache: Cache
+    fallback: "Provider | None" = None
+
+    @property
+    def version(self) -> str:
+        """All that shapes its answers, for a stage's key. Prices and limits do not."""
+        models = [provider.options.model for provider in (self, self.fallback) if provider]
+        return f"{' or '.join(models)} ({self.options.kind}, {VERSION})"
+
+    def ask(
+        self,
+        question: Question,
+        kind: type[Value],
+        check: Callable[[Value], object] = lambda _: None,
+    ) -> Answer[Value]:
+        """The answer as the struct `kind`. `check` refuses one by a ValueError or a RemoteError."""
+        prompt = question_to_prompt(question, kind)
+
+        def accept(reply: Reply) -> Value:
+            value = reply_to_value(reply, kind)
+            try:
+                check(value)
+            except ValueError:
+                raise RemoteError(Fault.MALFORMED, "gave an answer that does not fit") from None
+            return value
+
+        key = digest(self.options.endpoint, self.version, prompt)
+        if kept := self.cache.get(key, tuple[str, str]):
+            try:
+                return Answer(accept(Reply(kept[0])), kept[1])
+            except RemoteError:
+                pass  # It was accepted under a milder check.
+        answer = self._chat_or_fall_back(prompt, accept)
+        value, text = answer.value
+        self.cache.put(key, (text, answer.model))
+        return Answer(value, answer.model, answer.cost)
+
+    def embed(self, texts: Sequence[str]) -> Answer[list[list[float]]]:
+        """A vector of length 1 for each text. No text may be empty."""
+        keys = {text: digest(self.options.endpoint, self.options.model, text) for text in texts}
+        vectors = {text: self.cache.get(key, list[float]) or [] for text, key in keys.items()}
+        wanted = [text for text, vector in vectors.items() if not vector]
+        size, cost = self._backend.texts_per_request, 0.0
+        for batch in (wanted[at : at + size] for at in range(0, len(wanted), size)):
+            try:
+                answer = self._embed(batch)
+            except RemoteError as error:
+                raise error.of(error.provider, cost + error.cost) from None
+            cost += answer.cost
+            for text, vector in zip(batch, answer.value, strict=True):
+                vectors[text] = vector
+                self.cache.put(keys[text], vector)
+        return Answer([vectors[text] for text in texts], self.options.model, cost)
+
+    def _chat_or_fall_back(
+        self, prompt: Prompt, accept: Callable[[Reply], Value]
+    ) -> Answer[tuple[Value, str]]:
+        try:
+            return self._chat(prompt, accept)
+        except RemoteError as first:
+            if first.fault not in BAD_ANSWERS or self.fallback is None:
+                raise
+            try:
+                answer = self.fallback._chat(prompt, accept)
+            except RemoteError as second:
+                what = f"{first.what}, and its fallback {second.provider} {second.what}"
+                cost = first.cost + second.cost
+                raise RemoteError(second.fault, what, first.provider, cost) from None
+            return Answer(answer.value, answer.model, first.cost + answer.cost)
+
+    def _chat(self, prompt: Prompt, accept: Callable[[Reply], Value]) -> Answer[tuple[Value, str]]:
+        backend = self._backend
+        asked = most_tokens(prompt.system, prompt.user, pictures=len(prompt.pictures))
+
+        def work(call: Call) -> tuple[Value, str]:
+            reply = call.request(lambda seconds: backend.chat(prompt, seconds))
+            call.cost = self._price(reply, asked)
+            return accept(reply), reply.text
+
+        value, cost = self.guard.run(work, self.options.price(asked, self.options.max_tokens))
+        return Answer(value, self.options.model, cost)
+
+    def _embed(self, texts: Sequence[str]) -> Answer[list[list[float]]]:
+        asked = most_tokens(*texts)
+
+        def work(call: Call) -> list[list[float]]:
+            reply = call.request(lambda seconds: self._backend.embed(texts, seconds))
+            call.cost = self._price(reply, asked)
+            if len(reply.vectors) != len(texts):
+                what = f"gave {len(reply.vectors)} vectors for {len(texts)} texts"
+                raise RemoteError(Fault.SHORT, what)
+            return [_normalized(vector) for vector in reply.vectors]
+
+        vectors, cost = self.guard.run(work, self.options.price(asked))
+        return Answer(vectors, self.options.model, cost)
+
+    def _price(self, reply: Reply, asked: int) -> float:
+        """A server that does not count its tokens is taken to have used the most."""
+        return self.options.price(
+            reply.input_tokens or asked, reply.output_tokens or most_tokens(reply.text)
+        )
+
+    @property
+    def _backend(self) -> Backend:
+        return _connect(self.options)
+
+
+@cache
+def _connect(options: ProviderOptions) -> Backend:
+    if options.kind == "openai":
+        from statmill.providers.openai import OpenAiBackend
+
+        return OpenAiBackend(options)
+    if options.kind == "bedrock":
+        from statmill.providers.bedrock import BedrockBackend
+
+        return BedrockBackend(options)
+    raise RemoteError(Fault.OFF, "is a parser, and answers no questions", options.name)
+
+
+def _normalized(vector: Sequence[float]) -> list[float]:
+    length = math.hypot(*vector)
+    if not 0 < length < math.inf:
+        raise RemoteError(Fault.MALFORMED, "gave a vector without a direction")
+    return [part / length for part in vector]
