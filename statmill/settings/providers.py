@@ -79,7 +79,7 @@ class Remote(Section):
     failures_to_open: PositiveInt = POLICY.failures_to_open
     cool_down_seconds: Amount = POLICY.cool_down_seconds
     successes_to_close: PositiveInt = POLICY.successes_to_close
-    providers: dict[str, ProviderSection] = {}
+    providers: dict[str, ProviderSection] = Field(default_factory=dict)
 
     @field_validator("providers")
     @classmethod
