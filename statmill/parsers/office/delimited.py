@@ -30,16 +30,21 @@ _UNSPLIT = re.compile(r"[\t;|]|,(?=\S)")
 _COMMA_NUMBER = re.compile(r"\W?[\d.,\s]+\W?")
 
 
-def read_rows(path: Path) -> list[list[str]]:
-    """The file's rows as a spreadsheet would number them, blank ones too. Fields keep spaces."""
+def read_rows(path: Path, known_separator: str = "") -> list[list[str]]:
+    """The file's rows as a spreadsheet would number them, blank ones too. Fields keep spaces.
+
+    A caller that knows the separator from the header gets that header as it stands.
+    """
     lines = io.StringIO(
         bytes_to_text(path.read_bytes()).replace("\0", ""), newline=None
     ).readlines()
     declared = _DECLARED_SEPARATOR.fullmatch(lines[0]) if lines else None
-    separator = declared[1] if declared else max(SEPARATORS, key=lambda s: _fit(lines, s))
+    separator = declared[1] if declared else known_separator
+    separator = separator or max(SEPARATORS, key=lambda s: _fit(lines, s))
     rows = list(_split(lines[1:] if declared else lines, separator))
     rows = _with_sentences_whole(rows) if separator == "," else rows
-    return _with_corner([[_field_text(field) for field in row] for row in rows])
+    rows = [[_field_text(field) for field in row] for row in rows]
+    return rows if known_separator else _with_corner(rows)
 
 
 def read_records(path: Path, required: Collection[str]) -> list[Record]:
