@@ -61,6 +61,11 @@ class Archive:
     def dagster_home(self) -> Path:
         return self.root / "dagster"
 
+    @property
+    def is_used(self) -> bool:
+        """Whether this site has been opened on this machine."""
+        return self.log_file.exists() or (self.folder / "ledger.sqlite").exists()
+
     def create(self) -> None:
         """Adds whatever is missing, for both sites, and changes nothing that is there."""
         template = files("statmill").joinpath("templates", SETTINGS_FILE).read_text("utf-8")

@@ -14,12 +14,13 @@ from sqlalchemy.orm import Session
 
 from statmill.inventory.reading import Inventory
 from statmill.lexicon import load_lexicon
-from statmill.model.errors import Cause, DocumentError, UsageError
+from statmill.model.errors import Cause, DocumentError
 from statmill.parsers.sniff import sniff
 from statmill.pipeline import places
 from statmill.pipeline.standing import Status, load_standings
 from statmill.resources.ledger.rows import Document, Sighting
 from statmill.resources.site import Site
+from statmill.sites.routing import refuse_stranger
 from statmill.sources import SourceFile, printable, unreadable
 
 GENERIC_FOLDER = re.compile(r"documents?|docs|pdfs?|data|inbox|files|downloads?|raw|xlsx?")
@@ -62,10 +63,8 @@ def ingest(
     """Each file's document. One that cannot be taken in is recorded with its cause."""
     entries = [inventory.entry_for(file.path) if inventory else None for file in files]
     for file, entry in zip(files, entries, strict=True):
-        if entry and entry.restricted and not site.archive.restricted:
-            raise UsageError(
-                f"The inventory marks {file.name} as restricted. Run it apart, with --restricted."
-            )
+        if entry:
+            refuse_stranger(site.settings, site.archive.restricted, file.name, entry)
     for done, (file, entry) in enumerate(zip(files, entries, strict=True), 1):
         with site.lock("ingest"):
             document = _take_in(site, file)

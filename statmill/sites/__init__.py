@@ -1,0 +1,1 @@
+"""The boundary between sites: which documents go where, and what may cross."""
