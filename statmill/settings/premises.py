@@ -1,0 +1,108 @@
+"""What the settings of a restricted site may not say. With any of it, the site does not start."""
+
+import os
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
+
+from pydantic import SecretStr
+
+from statmill.model.errors import UsageError
+from statmill.settings.addresses import LOOPBACK, hosts_of, is_among
+
+if TYPE_CHECKING:
+    from statmill.settings import Settings
+
+NEVER_CONTACTED = {"ui", "collections", "residency"}
+"""Links for people, a publisher's details, and the one way out: that of shared series."""
+ENDPOINT_VARIABLES = ("FSSPEC_S3_ENDPOINT_URL", "AWS_ENDPOINT_URL_S3", "AWS_ENDPOINT_URL")
+PROXY_VARIABLES = ("http_proxy", "https_proxy", "all_proxy")
+
+
+def keep_home(settings: "Settings", cloud: "Settings", file: Path) -> "Settings":
+    """A restricted site's settings, if none leads out, with the archive's routes after its own."""
+    own = settings.residency.own_hosts
+    faults = [
+        f"{name} leads to {host}, which is not in residency.own_hosts."
+        for name, host in dict.fromkeys(_contacts(settings))
+        if not is_among(host, own)
+    ]
+    faults += _shared_with_the_cloud(settings, cloud, file.parent)
+    if faults:
+        raise UsageError(
+            "\n  ".join(["The restricted site does not start:", *faults])
+            + f"\nChange that in {file} or in the environment."
+        )
+    routes = (*settings.residency.routes, *cloud.residency.routes)
+    residency = settings.residency.model_copy(update={"routes": routes})
+    return settings.model_copy(update={"residency": residency})
+
+
+def _contacts(settings: "Settings") -> Iterator[tuple[str, str]]:
+    """Each setting with a host that it leads to. Any URL counts, so a new setting is covered."""
+    endpoint = _s3_endpoint(settings)
+    for name, url in _urls("", settings.model_dump(exclude=NEVER_CONTACTED)):
+        for host in hosts_of(url, endpoint):
+            yield name, host
+            if not url.startswith("postgres"):
+                yield from _proxies(host)
+    for provider, hosts in settings.remote.hosts().items():
+        yield from ((f"remote.providers.{provider}.url", host) for host in hosts)
+
+
+def _urls(name: str, value: object) -> Iterator[tuple[str, str]]:
+    text = value.get_secret_value() if isinstance(value, SecretStr) else value
+    if isinstance(value, Mapping):
+        for key, inner in value.items():
+            yield from _urls(f"{name}.{key}".lstrip("."), inner)
+    elif isinstance(value, list | tuple):
+        for inner in value:
+            yield from _urls(name, inner)
+    elif "://" in str(text):
+        yield name, str(text).strip()
+
+
+def _s3_endpoint(settings: "Settings") -> str:
+    return next(filter(None, map(os.environ.get, ENDPOINT_VARIABLES)), "")
+
+
+def _proxies(host: str) -> Iterator[tuple[str, str]]:
+    """A proxy would see what is sent to a host of the site's own, loopback included."""
+    from urllib.request import proxy_bypass
+
+    for variable, url in os.environ.items():
+        if variable.lower() in PROXY_VARIABLES and url and not proxy_bypass(host):
+            for proxy in hosts_of(f"http://{url.rpartition('://')[2]}"):
+                yield variable, proxy
+
+
+def _shared_with_the_cloud(settings: "Settings", cloud: "Settings", folder: Path) -> list[str]:
+    root, faults = folder.resolve().parent, []
+    for name in ("storage_url", "database_url"):
+        if not (url := getattr(settings, name)):
+            continue
+        ours, theirs = _place(url, folder), _place(getattr(cloud, name) or ".", root)
+        if isinstance(ours, Path) and isinstance(theirs, Path):
+            inside = ours.is_relative_to(root) and not ours.is_relative_to(folder.resolve())
+            shared = inside or (theirs != root and ours.is_relative_to(theirs))
+        else:
+            shared = ours == theirs
+        if shared:
+            faults.append(f"{name} is the cloud site's too. Give this site its own.")
+    return faults
+
+
+def _place(url: str, folder: Path) -> Path | tuple[object, ...]:
+    """A file or folder, a bucket, or a database on its server, whoever signs in to it."""
+    scheme, marker, rest = url.rpartition("::")[2].partition("://")
+    if not marker or scheme in ("file", "local"):
+        return (folder / Path(rest or url).expanduser()).resolve()
+    if scheme.startswith("sqlite"):
+        return Path(rest[1:]).resolve()
+    parts = urlsplit(url)
+    if not scheme.startswith("postgres"):
+        return (parts.netloc.rpartition("@")[2],)
+    hosts = {LOOPBACK[0] if is_among(host, ()) else host for host in hosts_of(url)}
+    port = parts.netloc.rpartition("@")[2].rpartition("]")[2].partition(":")[2] or "5432"
+    return hosts or {LOOPBACK[0]}, port, parts.path.strip("/") or parts.username
