@@ -25,6 +25,8 @@ class PageRecord(Struct, frozen=True, gc=False):
     seconds: float = 0.0
     problem: str = ""
     cost: float = 0.0
+    sent_to: str = ""
+    """The outside services that saw it."""
 
 
 class Facts(Struct, frozen=True, omit_defaults=True):

@@ -36,7 +36,10 @@ class BatchRun:
     def advance(self, last: Stage = Stage.VERIFY) -> Iterator[tuple[Stage, list[Standing]]]:
         """Does what is due in each stage up to `last`, yielding where the documents then stand."""
         settings = self.site.settings.model_dump_json(exclude={"storage_url", "database_url"})
-        batch = Batch(batch_id=self.batch_id, documents=len(self.document_ids), settings=settings)
+        # A dead worker's run is taken up again under the same id.
+        batch = self.site.ledger.last(Batch, Batch.batch_id == self.batch_id) or Batch(
+            batch_id=self.batch_id, documents=len(self.document_ids), settings=settings
+        )
         self.site.ledger.save(batch)
         standings = load_standings(self.site, self.document_ids)
         for stage in Stage:

@@ -8,7 +8,7 @@ from duckdb import DuckDBPyConnection
 from statmill import __version__
 from statmill.dbt_like_sql.project import ModelError
 from statmill.dbt_like_sql.runner import BuiltModel, build_models
-from statmill.model.errors import StatmillError
+from statmill.model.errors import Outage, StatmillError
 from statmill.model.keys import digest
 from statmill.pipeline import places
 from statmill.pipeline.corrections_log import write_corrections_log
@@ -67,6 +67,8 @@ def publish(site: Site) -> Iterator[Linked | BuiltModel | CheckedRelease]:
             relinked = link_collections(site, inputs.standings)
             yield Linked(relinked, site.ledger.rows(LinkedCollection))
             yield from _build(inputs, release)
+        except Outage:
+            raise
         except StatmillError as error:
             site.ledger.save(FailedRelease(key=release.key, problem=str(error)))
             raise

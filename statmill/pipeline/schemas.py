@@ -22,7 +22,7 @@ def _schema(**columns: pa.DataType) -> pa.Schema:
 # fmt: off
 PAGES = _schema(
     document_id=TEXT, page=INTEGER, route=TEXT, reason=TEXT, quality=NUMBER, words=INTEGER,
-    seconds=NUMBER, problem=TEXT, cost=NUMBER,
+    seconds=NUMBER, problem=TEXT, cost=NUMBER, sent_to=TEXT,
 )
 TABLES = _schema(
     table_id=TEXT, document_id=TEXT, page=INTEGER, **BOX, title=TEXT, unit=TEXT, notes=TEXT,

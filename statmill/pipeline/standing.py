@@ -301,7 +301,13 @@ class _Planner:
         return reasons_to_hold(verified.facts, self.site.settings.checks)
 
     def _engines(self, document: Document) -> str:
-        alike = (document.mime, document.type, document.sensitivity, document.residency)
+        alike = (
+            document.mime,
+            document.type,
+            document.sensitivity,
+            document.residency,
+            document.parser,
+        )
         if alike not in self.engines:
             self.engines[alike] = self._name_engines(document)
         return self.engines[alike]

@@ -56,6 +56,7 @@ class Pool:
         tasks: Iterable[Task],
         seconds: Callable[[Task], float | None] = lambda _: None,
         meanwhile: Callable[[], object] = lambda: None,
+        ahead: int = TASKS_AHEAD,
     ) -> Iterator[tuple[Task, Result | DocumentError]]:
         """Each task, in order, with its result or with the reason why it has none.
 
@@ -65,7 +66,7 @@ class Pool:
         for task in tasks:
             future = self._processes.schedule(_guarded, (function, task), timeout=seconds(task))
             running.append((task, future))
-            if len(running) >= self.workers * TASKS_AHEAD:
+            if len(running) >= self.workers * ahead:
                 yield _outcome(*running.popleft())
         meanwhile()
         while running:

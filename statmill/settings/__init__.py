@@ -15,6 +15,7 @@ from statmill.model.errors import UsageError
 from statmill.settings.backlog import Backlog, Plan, StopRule
 from statmill.settings.ladder import Ladder, Models
 from statmill.settings.monitoring import Monitoring
+from statmill.settings.premises import keep_home
 from statmill.settings.providers import Remote
 from statmill.settings.residency import Residency
 from statmill.settings.search import Chunks, Search
@@ -83,7 +84,7 @@ def load_settings(path: Path, restricted: bool = False) -> Settings:
     """The file's settings under those of the environment.
 
     A restricted site reads only variables of its own, so that the URLs meant for the cloud can
-    never receive its documents.
+    never receive its documents, and it refuses settings that lead off the premises.
     """
     values = _read_toml(path)
     scope = "ONPREM_" if restricted else ""
@@ -95,11 +96,14 @@ def load_settings(path: Path, restricted: bool = False) -> Settings:
             values[name] = url
     values["_env_prefix"] = f"STATMILL_{scope}"
     try:
-        return Settings(**values)
+        settings = Settings(**values)
     except EnvironmentValueError as error:
         raise UsageError(f"A STATMILL_ variable is wrong: {error}.") from None
     except ValidationError as error:
         raise UsageError("\n".join(_complaints(path, scope, error))) from None
+    if restricted:
+        return keep_home(settings, load_settings(path.parent.parent / path.name), path)
+    return settings
 
 
 def read_text(path: Path) -> str:

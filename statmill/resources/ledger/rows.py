@@ -80,6 +80,8 @@ class Document(Row, kw_only=True):
     """From the inventory, like `sensitivity` and `residency`."""
     sensitivity: Mapped[str] = mapped_column(default="")
     residency: Mapped[str] = mapped_column(default="")
+    parser: Mapped[str] = mapped_column(default="")
+    """The one that was asked for by name, which outranks the settings."""
     replaced: Mapped[bool] = mapped_column(default=False)
     """It failed, and other bytes have since arrived in its place."""
     withdrawn_reason: Mapped[str] = mapped_column(default="")

@@ -52,6 +52,7 @@ def upgrade() -> None:
         sa.Column("type", sa.Text(), nullable=False),
         sa.Column("sensitivity", sa.Text(), nullable=False),
         sa.Column("residency", sa.Text(), nullable=False),
+        sa.Column("parser", sa.Text(), nullable=False),
         sa.Column("replaced", sa.Boolean(), nullable=False),
         sa.Column("withdrawn_reason", sa.Text(), nullable=False),
         *_stamps(),
