@@ -1,17 +1,21 @@
 """Finding the files that a SOURCE names: a file, a folder or an fsspec URL."""
 
+import io
 import re
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from os import walk
 from pathlib import Path, PurePath, PurePosixPath
 from tempfile import TemporaryDirectory
-from typing import BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO, cast
 from urllib.parse import urlsplit
 
-from statmill.model.errors import Cause, DocumentError, UsageError
+from statmill.model.errors import Cause, DocumentError, Outage, UsageError
+
+if TYPE_CHECKING:
+    from fsspec import AbstractFileSystem
 
 SETTINGS_FILE = "statmill.toml"
 LITTER = re.compile(
@@ -30,6 +34,8 @@ class SourceFile:
     """None if the file was gone when it was looked at."""
     stamp: str
     """Changes when the file does."""
+    options: Mapping[str, str] = field(default_factory=dict, repr=False, compare=False)
+    """What fsspec needs besides the URL."""
 
     @property
     def name(self) -> str:
@@ -37,24 +43,18 @@ class SourceFile:
 
     @property
     def is_remote(self) -> bool:
-        return _is_url(self.location)
+        return is_url(self.location)
 
     @property
     def public_location(self) -> str:
         """The location without any password or token."""
-        if not self.is_remote:
-            return printable(self.location)
-        return re.sub(r"(?<=://)[^/@]*@", "", self.location).partition("?")[0]
+        return without_secrets(self.location) if self.is_remote else printable(self.location)
 
     @contextmanager
     def open(self) -> Iterator[BinaryIO]:
         try:
             if self.is_remote:
-                import fsspec
-
-                # Some file systems close their files when they are let go, so it stays named.
-                filesystem, path = fsspec.url_to_fs(self.location)
-                stream = filesystem.open(path, "rb")
+                stream = cast(BinaryIO, _RemoteStream(self))
             else:
                 stream = Path(self.location).open("rb")  # noqa: SIM115
         except OSError as error:
@@ -76,13 +76,52 @@ class SourceFile:
                 yield copy
 
 
+class _RemoteStream(io.RawIOBase):
+    """A remote file that is taken up again at the same byte after a lost connection."""
+
+    def __init__(self, file: SourceFile) -> None:
+        self._filesystem, self._path = open_filesystem(file.location, file.options)
+        self._place = f"The server of {file.public_location}"
+        self._stream: Any = None
+        self._position = 0
+
+    def read(self, size: int = -1, /) -> bytes:
+        from statmill.outages import patiently
+
+        try:
+            return patiently(self._place, lambda: self._read(size))
+        except FileNotFoundError as error:
+            raise unreadable(error) from error
+        except Outage as outage:
+            if isinstance(outage.__cause__, PermissionError):
+                raise unreadable(outage.__cause__) from outage
+            raise
+
+    def _read(self, size: int) -> bytes:
+        stream, self._stream = self._stream, None
+        if not stream:
+            stream = self._filesystem.open(self._path, "rb")
+            if self._position:
+                stream.seek(self._position)
+        data: bytes = stream.read(size)
+        self._stream, self._position = stream, self._position + len(data)
+        return data
+
+    def close(self) -> None:
+        if getattr(self, "_stream", None):
+            self._stream.close()
+        super().close()
+
+
 def find_files(sources: Iterable[str | Path]) -> list[SourceFile]:
     """All files of the sources, each once, those of a folder in the order of their paths."""
     found: dict[str, SourceFile] = {}
     for source in map(str, sources):
         if source.startswith("file://"):
             source = source.removeprefix("file://")
-        files = _remote_files(source) if _is_url(source) else _local_files(Path(source))
+        files = list(remote_files(source) if is_url(source) else _local_files(Path(source)))
+        if not files and is_url(source):
+            raise UsageError(f"{without_secrets(source)} holds no files.")
         found.update((file.location, file) for file in sorted(files, key=lambda f: f.location))
     return list(found.values())
 
@@ -102,7 +141,22 @@ def printable(name: str) -> str:
         return raw.decode("cp1252", "replace")
 
 
-def _is_url(source: str) -> bool:
+def without_secrets(url: str) -> str:
+    return re.sub(r"(?<=://)[^/@]*@", "", url).partition("?")[0]
+
+
+def open_filesystem(url: str, options: Mapping[str, str]) -> tuple["AbstractFileSystem", str]:
+    """It remembers no listing, since other machines write there too."""
+    import fsspec
+
+    try:
+        filesystem, path = fsspec.url_to_fs(url, use_listings_cache=False, **options)
+    except (ImportError, OSError, ValueError) as error:
+        raise UsageError(f"{without_secrets(url)} cannot be opened: {error}") from error
+    return filesystem, path
+
+
+def is_url(source: str) -> bool:
     return re.match(r"[a-z][a-z0-9+]+(://|::)", source) is not None
 
 
@@ -123,7 +177,7 @@ def _local_files(source: Path) -> Iterator[SourceFile]:
         folders[:] = sorted(name for name in folders if not LITTER.search(name))
         if SETTINGS_FILE in names:
             # An archive's own files are no documents, and its restricted ones must stay apart.
-            own = {"store", "published", "dagster", "models", "onprem"}
+            own = {"store", "published", "dagster", "models", "onprem", "migrated"}
             folders[:] = [name for name in folders if name not in own]
             names = [n for n in names if not n.startswith(("statmill.", "ledger.", "lexicon."))]
         paths = (folder / name for name in names if not LITTER.search(name))
@@ -142,27 +196,24 @@ def _local_file(path: Path) -> SourceFile:
     return SourceFile(str(path), path, status.st_size, stamp)
 
 
-def _remote_files(url: str) -> Iterator[SourceFile]:
-    import fsspec
-
-    shown = SourceFile(url, PurePosixPath(), None, "").public_location
+def remote_files(url: str, options: Mapping[str, str] | None = None) -> Iterator[SourceFile]:
+    filesystem, root = open_filesystem(url, options or {})
     try:
-        filesystem, root = fsspec.url_to_fs(url)
         if filesystem.isfile(root):
             entries = {root: filesystem.info(root)}
         else:
             entries = filesystem.find(root, detail=True)
-    except (ImportError, OSError, ValueError) as error:
-        raise UsageError(f"{shown} cannot be opened: {error}") from error
-    if not entries:
-        raise UsageError(f"{shown} holds no files.")
+    except Exception as error:
+        # Clients share no class for a network's faults.
+        raise UsageError(f"{without_secrets(url)} cannot be opened: {error}") from error
     first, chain, rest = url.partition("::")
     for entry, facts in entries.items():
         below = entry.removeprefix(root).strip("/")
-        if any(LITTER.search(part) for part in below.split("/") if part):
+        # Consoles mark a bucket's folders with empty objects whose names end in a slash.
+        if entry.endswith("/") or any(LITTER.search(part) for part in below.split("/") if part):
             continue
         location = first + ("" if first.endswith("/") or not below else "/") + below + chain + rest
-        path = PurePosixPath(urlsplit(entry).path if _is_url(entry) else entry)
+        path = PurePosixPath(urlsplit(entry).path if is_url(entry) else entry)
         change = next((facts[k] for k in ("ETag", "etag", "mtime", "created") if k in facts), "")
         size = facts.get("size") or 0
-        yield SourceFile(location, path, size, f"{size}:{change}" if change else "")
+        yield SourceFile(location, path, size, f"{size}:{change}" if change else "", options or {})

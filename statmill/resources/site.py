@@ -1,21 +1,23 @@
 """One site of an archive, with everything that a stage may touch."""
 
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
 import structlog
-from filelock import FileLock, Timeout
 
 from statmill.archive import Archive
 from statmill.lexicon import load_lexicon
+from statmill.model.errors import UsageError
 from statmill.model.options import LinkOptions, ReadingOptions
-from statmill.resources.ledger import Ledger
+from statmill.resources.ledger import FILE, Ledger
 from statmill.resources.pool import Pool
+from statmill.resources.published import Published
 from statmill.resources.store import Store
 from statmill.settings import Settings, load_settings, read_text
+from statmill.settings.workers import Storage
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -25,6 +27,8 @@ LOG_PROCESSORS: list[structlog.typing.Processor] = [
     structlog.processors.format_exc_info,
     structlog.processors.JSONRenderer(ensure_ascii=False),
 ]
+MIGRATED = "migrated"
+"""Where `statmill migrate` puts the embedded ledger and store once they are copied."""
 
 
 def _silent(task: str, done: int, total: int) -> None:
@@ -39,14 +43,20 @@ class Site:
     settings: Settings = field(init=False)
     ledger: Ledger = field(init=False)
     store: Store = field(init=False)
+    worker_queue: str = ""
+    """On a worker, the queue whose other workers may help with long documents."""
     last_error: Exception | None = None
     """What ended a run in this process, for the command that started it to explain."""
 
     def __post_init__(self) -> None:
         self.settings = load_settings(self.archive.settings_file, self.archive.restricted)
-        self.ledger = Ledger(self.settings.database_url, self.archive.folder)
-        url = self.settings.storage_url or "store"
-        self.store = Store(url if "://" in url else str(self.archive.folder / url))
+        _refuse_the_old_place(self.archive, self.settings)
+        storage, url = Storage(), self.settings.storage_url or "store"
+        url = url if "://" in url else str(self.archive.folder / url)
+        self.store = Store(url, storage.options(url), storage.patience_seconds)
+        self.ledger = Ledger(
+            self.settings.database_url, self.archive.folder, storage.patience_seconds
+        )
 
     def __enter__(self) -> Self:
         return self
@@ -67,11 +77,15 @@ class Site:
             load_lexicon(text)
         return text
 
+    @property
+    def published(self) -> Published:
+        return Published(self.archive, self.ledger, self.store)
+
     def warehouse(self) -> AbstractContextManager["DuckDBPyConnection"]:
         """The current release, to read."""
         from statmill.resources.warehouse import read_warehouse
 
-        return read_warehouse(self.archive.warehouse)
+        return read_warehouse(self.published.fetch())
 
     def log(self, event: str, **details: object) -> None:
         """Adds a line of JSON to the site's own log, which never leaves its folder."""
@@ -96,25 +110,18 @@ class Site:
         )
 
     def is_locked(self, name: str) -> bool:
-        try:
-            with self._lock(name).acquire(blocking=False):
-                return False
-        except Timeout:
-            return True
+        return self.ledger.locks.is_held(name)
 
-    @contextmanager
-    def lock(self, name: str, on_wait: Callable[[], None] = lambda: None) -> Iterator[None]:
-        """Waits for its turn. The system frees the lock of a process that dies."""
-        lock = self._lock(name)
-        try:
-            lock.acquire(blocking=False)
-        except Timeout:
-            on_wait()
-            lock.acquire()
-        try:
-            yield
-        finally:
-            lock.release()
+    def lock(
+        self, name: str, on_wait: Callable[[], None] = lambda: None
+    ) -> AbstractContextManager[None]:
+        """Waits for its turn, among all the machines of the site."""
+        return self.ledger.locks.hold(name, on_wait)
 
-    def _lock(self, name: str) -> FileLock:
-        return FileLock(self.archive.folder / f".{name}.lock")
+
+def _refuse_the_old_place(archive: Archive, settings: Settings) -> None:
+    """Without its variable, a migrated archive would quietly begin again from nothing."""
+    for part, name in ((FILE, "database_url"), ("store", "storage_url")):
+        if not getattr(settings, name) and (archive.folder / MIGRATED / part).exists():
+            variable = ("ONPREM_" if archive.restricted else "") + name.upper()
+            raise UsageError(f"{archive.folder} has been migrated. Set {variable} to open it.")

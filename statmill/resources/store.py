@@ -3,13 +3,14 @@
 import glob
 import shutil
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, BinaryIO, TypeVar
+from typing import TYPE_CHECKING, Any, BinaryIO, TypeVar
 from uuid import uuid4
 
 import fsspec
@@ -17,6 +18,8 @@ import msgspec
 from fsspec.implementations.local import LocalFileSystem
 
 from statmill.model.errors import StatmillError
+from statmill.outages import PATIENCE_SECONDS, outage, patiently
+from statmill.sources import open_filesystem, without_secrets
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -26,39 +29,76 @@ Stored = TypeVar("Stored")
 
 FORMAT = 1
 """The first byte of an object file, and `statmill_format` in a Parquet file's metadata."""
+TRANSFERS = 8
+"""At a time. Most files are small, so a transfer is mostly waiting."""
 
 
 @dataclass(frozen=True)
 class Store:
+    """A fault that may pass is waited for. One that lasts raises `Outage`."""
+
     url: str
+    options: dict[str, str] = field(default_factory=dict, repr=False, compare=False)
+    patience_seconds: float = field(default=PATIENCE_SECONDS, repr=False, compare=False)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Store, (self.url, self.options, self.patience_seconds)
 
     @cached_property
     def _place(self) -> tuple[fsspec.AbstractFileSystem, str]:
         if "://" not in self.url:
             return LocalFileSystem(), Path(self.url).as_posix()
-        filesystem, root = fsspec.url_to_fs(self.url)
+        filesystem, root = open_filesystem(self.url, self.options)
         return filesystem, root.rstrip("/")
+
+    @cached_property
+    def _scratch(self) -> TemporaryDirectory[str]:
+        """It goes when this object does."""
+        return self._try(TemporaryDirectory)
 
     @property
     def is_local(self) -> bool:
         return isinstance(self._place[0], LocalFileSystem)
 
     def exists(self, name: str) -> bool:
-        return bool(self._place[0].exists(self._path(name)))
+        # fsspec's own `exists` answers no when the network fails.
+        try:
+            self._try(lambda: self._place[0].info(self._path(name)))
+        except FileNotFoundError:
+            return False
+        return True
+
+    def sizes(self, folder: str = "") -> dict[str, int]:
+        """The size in bytes of each file below a folder, by its name."""
+        filesystem, root = self._place
+        found = self._try(lambda: filesystem.find(self._path(folder).rstrip("/"), detail=True))
+        return {
+            path.removeprefix(root).lstrip("/"): facts["size"]
+            for path, facts in found.items()
+            if not Path(path).name.startswith(".")
+        }
 
     def put_file(self, name: str, source: Path) -> None:
+        if not self.is_local:
+            self._upload(source, name)
+            return
         with source.open("rb") as stream, self._writing(name) as target:
             shutil.copyfileobj(stream, target)
+
+    def get_file(self, name: str, target: Path) -> None:
+        self._read(lambda: self._place[0].get_file(self._path(name), str(target)))
 
     @contextmanager
     def local_path(self, name: str) -> Iterator[Path]:
         """A stored file as a path, for the programs that need one."""
         if self.is_local:
-            yield Path(self._path(name))
+            path = Path(self._path(name))
+            self._read(path.stat)
+            yield path
             return
-        with TemporaryDirectory() as folder:
+        with self._try(TemporaryDirectory) as folder:
             copy = Path(folder, "file")
-            self._place[0].get_file(self._path(name), str(copy))
+            self.get_file(name, copy)
             yield copy
 
     def put(self, name: str, value: object) -> None:
@@ -67,8 +107,7 @@ class Store:
             target.write(bytes([FORMAT]) + zlib.compress(msgspec.msgpack.encode(value), 1))
 
     def get(self, name: str, kind: type[Stored]) -> Stored:
-        with self._place[0].open(self._path(name), "rb") as stream:
-            data = stream.read()
+        data = self._read(lambda: self._place[0].cat_file(self._path(name)))
         if data[0] > FORMAT:
             raise StatmillError(f"{self._path(name)} is from a later Statmill. Upgrade to read it.")
         return msgspec.msgpack.decode(zlib.decompress(data[1:]), type=kind)
@@ -85,43 +124,69 @@ class Store:
         self, connection: "DuckDBPyConnection", names: Sequence[str], schema: "pa.Schema"
     ) -> "DuckDBPyRelation":
         """Parquet files as one relation. A column that an older file lacks is NULL."""
-        import pyarrow.dataset
-
-        paths = [self._path(name) for name in names]
-        if not paths or not self.is_local:
-            # Arrow reads through fsspec, where DuckDB would have to download an extension.
-            return connection.from_arrow(
-                pyarrow.dataset.dataset(paths, schema, "parquet", self._place[0])
-            )
+        empty = connection.from_arrow(schema.empty_table())
+        if not names:
+            return empty
+        paths = map(self._path, names) if self.is_local else self._download(names)
         files = connection.read_parquet(
             [glob.escape(path) for path in paths], union_by_name=True, hive_partitioning=False
         )
-        types = connection.from_arrow(schema.empty_table()).types
         present = set(files.columns)
         return files.select(
             ", ".join(
                 f'"{name}"' if name in present else f'NULL::{kind} AS "{name}"'
-                for name, kind in zip(schema.names, types, strict=True)
+                for name, kind in zip(schema.names, empty.types, strict=True)
             )
         )
+
+    def _download(self, names: Sequence[str]) -> list[str]:
+        """DuckDB reads lazily, and would blame a lost connection on the query at hand."""
+        copies = [Path(self._scratch.name, uuid4().hex) for _ in names]
+        with ThreadPoolExecutor(TRANSFERS) as threads:
+            list(threads.map(self.get_file, names, copies))
+        return list(map(str, copies))
 
     def _path(self, name: str) -> str:
         return f"{self._place[1]}/{name}"
 
+    @property
+    def _title(self) -> str:
+        return f"The store at {without_secrets(self.url)}"
+
+    def _try(self, call: Callable[[], Stored]) -> Stored:
+        return patiently(self._title, call, self.patience_seconds)
+
+    def _read(self, call: Callable[[], Stored]) -> Stored:
+        try:
+            return self._try(call)
+        except FileNotFoundError:
+            # A share that is not mounted, or a wrong bucket, lacks every file.
+            if not self.exists("originals"):
+                raise outage(self._title, "it holds none of this archive's files") from None
+            raise
+
+    def _upload(self, source: Path, name: str) -> None:
+        source.stat()
+        try:
+            self._try(lambda: self._place[0].put_file(str(source), self._path(name)))
+        except FileNotFoundError as error:
+            raise outage(self._title, error) from error
+
     @contextmanager
     def _writing(self, name: str) -> Iterator[BinaryIO]:
         """A file appears whole or not at all."""
-        filesystem, path = self._place[0], self._path(name)
-        with TemporaryDirectory() as scratch:
-            folder = Path(path).parent if self.is_local else Path(scratch)
-            folder.mkdir(parents=True, exist_ok=True)
-            draft = folder / f".{uuid4().hex}"
+        path = Path(self._path(name))
+        draft = (path.parent if self.is_local else Path(self._scratch.name)) / f".{uuid4().hex}"
+        try:
+            draft.parent.mkdir(parents=True, exist_ok=True)
             try:
                 with draft.open("wb") as stream:
                     yield stream
                 if self.is_local:
                     draft.replace(path)
                 else:
-                    filesystem.put_file(str(draft), path)
+                    self._upload(draft, name)
             finally:
                 draft.unlink(missing_ok=True)
+        except OSError as error:
+            raise outage(self._title, error) from error

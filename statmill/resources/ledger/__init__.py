@@ -3,17 +3,20 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import sqlalchemy as sa
-from filelock import FileLock
 from sqlalchemy.orm import Session
 
 from statmill.model.errors import UsageError
+from statmill.outages import PATIENCE_SECONDS
+from statmill.resources.ledger.engine import database_address, open_engine, ride_out_faults
+from statmill.resources.ledger.locks import AdvisoryLocks, FileLocks
 from statmill.resources.ledger.rows import Row
 
 AnyRow = TypeVar("AnyRow", bound=Row)
 
+FILE = "ledger.sqlite"
 REVISION = max(path.name[:4] for path in Path(__file__).parent.glob("migrations/versions/0*.py"))
 """The newest migration. Knowing it spares every command the import of Alembic."""
 
@@ -21,33 +24,38 @@ REVISION = max(path.name[:4] for path in Path(__file__).parent.glob("migrations/
 class Ledger:
     """Rows come back detached: they are plain values until they are saved again."""
 
-    def __init__(self, url: str, folder: Path) -> None:
-        address = url or sa.URL.create("sqlite", database=str(folder / "ledger.sqlite"))
+    def __init__(self, url: str, folder: Path, patience_seconds: float = PATIENCE_SECONDS) -> None:
+        embedded = sa.URL.create("sqlite", database=str(folder / FILE))
         try:
-            self.engine = sa.create_engine(address, pool_pre_ping=bool(url))
-            if self.engine.dialect.name == "sqlite":
-                sa.event.listen(self.engine, "connect", _tune_sqlite)
-            with FileLock(folder / ".ledger.lock"):
+            self.engine = open_engine(database_address(url) if url else embedded)
+            self.locks = AdvisoryLocks(self.engine) if self.is_postgres else FileLocks(folder)
+            with self.locks.hold("ledger"):
                 self._migrate()
-        except (sa.exc.SQLAlchemyError, ImportError) as error:
+        except (sa.exc.SQLAlchemyError, ImportError, ValueError) as error:
             cause = str(getattr(error, "orig", error)).strip()
             raise UsageError(f"The ledger of {folder} cannot be opened: {cause}") from None
+        ride_out_faults(self.engine, patience_seconds)
+
+    @property
+    def is_postgres(self) -> bool:
+        return self.engine.dialect.name == "postgresql"
 
     @contextmanager
     def transaction(self) -> Iterator[Session]:
         with Session(self.engine, expire_on_commit=False) as session, session.begin():
             yield session
+            self.locks.check()
 
     def rows(self, kind: type[AnyRow], *conditions: sa.ColumnElement[bool]) -> list[AnyRow]:
         """In the order of their primary key."""
         query = sa.select(kind).where(*conditions).order_by(*kind.__mapper__.primary_key)
-        with self.transaction() as session:
+        with Session(self.engine) as session:
             return list(session.scalars(query))
 
     def last(self, kind: type[AnyRow], *conditions: sa.ColumnElement[bool]) -> AnyRow | None:
         newest_first = (column.desc() for column in kind.__mapper__.primary_key)
         query = sa.select(kind).where(*conditions).order_by(*newest_first).limit(1)
-        with self.transaction() as session:
+        with Session(self.engine) as session:
             return session.scalar(query)
 
     def save(self, *rows: Row) -> None:
@@ -74,13 +82,3 @@ class Ledger:
             migration = config.Config(attributes={"connection": connection})
             migration.set_main_option("script_location", f"{__name__}:migrations")
             command.upgrade(migration, "head")
-
-
-def _tune_sqlite(connection: Any, _: object) -> None:
-    for pragma in (
-        "busy_timeout=60000",
-        "journal_mode=WAL",
-        "synchronous=NORMAL",
-        "foreign_keys=1",
-    ):
-        connection.execute(f"PRAGMA {pragma}")

@@ -1,0 +1,74 @@
+"""Connections to the ledger's database, whose faults are outages and no document's failure."""
+
+from typing import Any
+
+import sqlalchemy as sa
+
+from statmill.outages import outage, retrying
+
+KEEP_ALIVE = {
+    "connect_timeout": 10,
+    "keepalives_idle": 10,
+    "keepalives_interval": 5,
+    "keepalives_count": 3,
+    "tcp_user_timeout": 25_000,
+}
+"""Without these, a server that vanishes in silence is waited for during two hours."""
+POSTGRES_FAULTS = ("08", "53", "57P", "58", "25006")
+"""Its classes of error for the connection, resources, a shutdown, the system, and a standby."""
+SQLITE_FAULTS = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN", "SQLITE_READONLY")
+
+
+def database_address(url: str) -> sa.URL:
+    """Platforms hand out `postgres://`, which SQLAlchemy does not know."""
+    address = sa.make_url(url)
+    if address.get_backend_name() not in ("postgres", "postgresql"):
+        return address
+    unset = {name: str(value) for name, value in KEEP_ALIVE.items() if name not in address.query}
+    return address.set(drivername="postgresql").update_query_dict(unset)
+
+
+def open_engine(address: sa.URL) -> sa.Engine:
+    is_sqlite = address.get_backend_name() == "sqlite"
+    engine = sa.create_engine(address, pool_pre_ping=not is_sqlite)
+    if is_sqlite:
+        sa.event.listen(engine, "connect", _tune_sqlite)
+    return engine
+
+
+def ride_out_faults(engine: sa.Engine, patience_seconds: float) -> None:
+    """From now on a server that restarts is waited for, and a fault that lasts is an `Outage`."""
+
+    def connect(dialect: sa.Dialect, _: object, args: Any, options: Any) -> Any:
+        return retrying(patience_seconds)(dialect.connect, *args, **options)
+
+    def translate(context: sa.engine.ExceptionContext) -> None:
+        if is_fault(context):
+            raise outage("The ledger", context.original_exception)
+
+    if engine.dialect.name != "sqlite":
+        sa.event.listen(engine, "do_connect", connect)
+    sa.event.listen(engine, "handle_error", translate)
+
+
+def is_fault(context: sa.engine.ExceptionContext) -> bool:
+    """Of the database or the way to it, and not of the statement."""
+    error = context.original_exception
+    if context.is_pre_ping or not isinstance(error, Exception):
+        return False
+    return (
+        context.is_disconnect
+        or context.connection is None
+        or (getattr(error, "pgcode", None) or "").startswith(POSTGRES_FAULTS)
+        or getattr(error, "sqlite_errorname", "").startswith(SQLITE_FAULTS)
+    )
+
+
+def _tune_sqlite(connection: Any, _: object) -> None:
+    for pragma in (
+        "busy_timeout=60000",
+        "journal_mode=WAL",
+        "synchronous=NORMAL",
+        "foreign_keys=1",
+    ):
+        connection.execute(f"PRAGMA {pragma}")

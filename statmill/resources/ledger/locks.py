@@ -1,0 +1,93 @@
+"""Locks among all who use one ledger. That of a process which dies is freed by the system."""
+
+import threading
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+import sqlalchemy as sa
+from filelock import FileLock, Timeout
+
+from statmill.model.errors import Outage
+from statmill.outages import outage
+
+POLL_SECONDS = 0.05
+COURTESIES = {"run"}
+"""Locks that only spare work. Their holder may go on when a restart of Postgres frees them."""
+KEY = "hashtextextended('statmill.' || current_schema() || '.' || :name, 0)"
+
+
+class Locks(ABC):
+    @contextmanager
+    def hold(self, name: str, on_wait: Callable[[], None] = lambda: None) -> Iterator[None]:
+        with ExitStack() as held:
+            if not self._take(name, held):
+                on_wait()
+                while not self._take(name, held):
+                    time.sleep(POLL_SECONDS)
+            yield
+
+    def is_held(self, name: str) -> bool:
+        with ExitStack() as held:
+            return not self._take(name, held)
+
+    @abstractmethod
+    def check(self) -> None:
+        """Raises if a lock has been lost, since another may have done its work meanwhile."""
+
+    @abstractmethod
+    def _take(self, name: str, held: ExitStack) -> bool:
+        """If the lock is free, takes it until `held` is closed."""
+
+
+class FileLocks(Locks):
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def check(self) -> None:
+        """A file's lock lasts as long as its process."""
+
+    def _take(self, name: str, held: ExitStack) -> bool:
+        try:
+            held.enter_context(FileLock(self._folder / f".{name}.lock", blocking=False))
+        except Timeout:
+            return False
+        return True
+
+
+class AdvisoryLocks(Locks):
+    """Each lasts as long as a connection of its own."""
+
+    def __init__(self, engine: sa.Engine) -> None:
+        self._engine = engine.execution_options(isolation_level="AUTOCOMMIT")
+        self._vital: list[sa.Connection] = []
+        self._in_use = threading.Lock()
+
+    def check(self) -> None:
+        with self._in_use:
+            for connection in self._vital:
+                if connection.invalidated:
+                    raise outage("The ledger", "the connection that held a lock was lost")
+                connection.execute(sa.text("SELECT 1"))
+
+    def _take(self, name: str, held: ExitStack) -> bool:
+        with ExitStack() as attempt:
+            connection = attempt.enter_context(self._engine.connect())
+            if not connection.scalar(
+                sa.text(f"SELECT pg_try_advisory_lock({KEY})"), {"name": name}
+            ):
+                return False
+            held.enter_context(attempt.pop_all())
+        held.callback(self._free, connection)
+        if name not in COURTESIES:
+            self._vital.append(connection)
+        return True
+
+    def _free(self, connection: sa.Connection) -> None:
+        with self._in_use, suppress(Outage):
+            if connection in self._vital:
+                self._vital.remove(connection)
+            if not connection.invalidated:
+                connection.execute(sa.text("SELECT pg_advisory_unlock_all()"))
