@@ -2,4 +2,7 @@
 
 import typer
 
+from statmill.cli.search import search
+
 app = typer.Typer()
+app.command()(search)

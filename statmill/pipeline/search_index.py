@@ -1,0 +1,62 @@
+"""The chunks and the search index of a release. Without an index, its numbers still go out."""
+
+from collections.abc import Sequence
+from importlib.resources import files
+
+import duckdb
+from duckdb import DuckDBPyConnection
+
+from statmill.model.errors import Outage, StatmillError
+from statmill.model.keys import digest
+from statmill.pipeline.standing import Standing, Status
+from statmill.pipeline.work.chunks import CHUNKS, chunks_place
+from statmill.resources.site import Site
+from statmill.search.embedding import RemoteEmbedder, embedder_of
+from statmill.search.vectors import add_vectors
+from statmill.sites.routing import route_of
+
+INDEX = files("statmill.search").joinpath("index.sql").read_text("utf-8")
+
+
+def search_contents(site: Site, standings: Sequence[Standing]) -> str:
+    """A digest of all that the index depends on, besides the series."""
+    try:
+        embedder = embedder_of(site)
+    except StatmillError:
+        embedder = None
+    vectors = embedder and (embedder.version, _withheld(site, standings))
+    return digest(INDEX, _outputs(standings), vectors)
+
+
+def stored_chunks(
+    site: Site, connection: DuckDBPyConnection, standings: Sequence[Standing]
+) -> object:
+    return site.store.rows(connection, list(map(chunks_place, _outputs(standings))), CHUNKS)
+
+
+def build_index(site: Site, connection: DuckDBPyConnection, standings: Sequence[Standing]) -> None:
+    """Adds the schema `search` to a draft whose models are built."""
+    embedder = None
+    try:
+        connection.execute(INDEX)
+        if embedder := embedder_of(site):
+            add_vectors(site, connection, embedder, _withheld(site, standings))
+    except Outage:
+        raise
+    except (StatmillError, duckdb.Error) as error:
+        site.log("index incomplete", problem=str(error))
+    if isinstance(embedder, RemoteEmbedder):
+        site.log("embedded", model=embedder.version, cost=embedder.cost)
+
+
+def _outputs(standings: Sequence[Standing]) -> list[str]:
+    return [s.chunks for s in standings if s.chunks and s.status is not Status.WITHDRAWN]
+
+
+def _withheld(site: Site, standings: Sequence[Standing]) -> list[str]:
+    """The documents whose route does not allow the provider that embeds."""
+    options = site.settings.search
+    if options.weights:
+        return []
+    documents = (standing.document for standing in standings)
+    return [d.document_id for d in documents if not route_of(site, d).allowed([options.embeddings])]

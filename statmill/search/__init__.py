@@ -1,0 +1,1 @@
+"""Documents cut into chunks, the index of a release, and finding things in it."""

@@ -1,0 +1,66 @@
+"""Texts to vectors of length 1, by a local model or a provider."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Protocol
+
+from statmill.model.errors import StatmillError
+from statmill.providers import Provider, RemoteError
+from statmill.resources.site import Site
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+
+class Embedder(Protocol):
+    @property
+    def version(self) -> str:
+        """Vectors compare only with those of the same version."""
+
+    def embed(self, texts: Sequence[str]) -> "NDArray[np.float32]":
+        """A row for each text. Raises a `StatmillError` that says why there are none."""
+
+
+@dataclass
+class RemoteEmbedder:
+    provider: Provider
+    cost: float = 0.0
+
+    @property
+    def version(self) -> str:
+        return f"{self.provider.options.model} ({self.provider.options.kind})"
+
+    def embed(self, texts: Sequence[str]) -> "NDArray[np.float32]":
+        import numpy as np
+
+        try:
+            answer = self.provider.embed(texts)
+        except RemoteError as error:
+            self.cost += error.cost
+            raise _no_embeddings(error) from None
+        self.cost += answer.cost
+        return np.array(answer.value, np.float32)
+
+
+def embedder_of(site: Site) -> Embedder | None:
+    """None while embeddings are off. A local model is loaded only when it has work."""
+    options = site.settings.search
+    if weights := options.weights:
+        from statmill.parsers.weights import fetched_revision, locate
+        from statmill.search.local_model import LocalModel
+
+        folder = site.settings.models.path(site.archive.folder)
+        version = f"{weights.repo}@{fetched_revision(weights, folder)[:8]}/{options.model_file}"
+        return LocalModel(locate(weights, folder), options.model_file, version)
+    if not options.embeddings:
+        return None
+    try:
+        gateway = site.settings.remote.gateway(site.archive.folder)
+        return RemoteEmbedder(gateway.provider(options.embeddings))
+    except RemoteError as error:
+        raise _no_embeddings(error) from None
+
+
+def _no_embeddings(error: RemoteError) -> StatmillError:
+    return StatmillError(f"No embeddings: {error.problem}.")
