@@ -1,4 +1,4 @@
-"""Failing without telling Dagster anything of a restricted document."""
+"""Reporting and failing without telling Dagster anything of a restricted document."""
 
 from collections.abc import Iterator
 from typing import TypeVar
@@ -6,9 +6,17 @@ from typing import TypeVar
 import dagster as dg
 
 from statmill.model.errors import StatmillError
+from statmill.model.facts import Stage
+from statmill.resources.ledger.rows import StageResult
 from statmill.resources.site import Site
 
 Event = TypeVar("Event")
+
+
+def data_version(site: Site, result: StageResult) -> str:
+    """A source's output is the hash of its file, by which a restricted one could be looked up."""
+    is_secret = site.archive.restricted and result.stage == Stage.SOURCE
+    return result.document_id if is_secret else result.output
 
 
 def discreetly(site: Site, events: Iterator[Event]) -> Iterator[Event]:

@@ -9,10 +9,8 @@ from statmill.inventory.reading import Entry, Inventory
 from statmill.model.errors import UsageError
 from statmill.settings import Settings, load_settings
 from statmill.sites.recognition import copies_of, held_by
-from statmill.sites.routing import known_route, refuse_stranger, serves
+from statmill.sites.routing import UNSTATED, known_route, refuse_stranger, serves
 from statmill.sources import SourceFile
-
-UNSTATED = Settings.model_fields["site"].default
 
 Entries = Mapping[SourceFile, Entry | None]
 

@@ -7,6 +7,9 @@ from statmill.resources.site import Site
 from statmill.settings import Settings
 from statmill.settings.residency import CLOUD, ONPREM, Route
 
+UNSTATED = Settings.model_fields["site"].default
+"""The name of a deployment that has not said which it is."""
+
 
 class Classified(Protocol):
     """A document, or its row of the inventory."""

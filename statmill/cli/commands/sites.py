@@ -2,4 +2,8 @@
 
 import typer
 
+from statmill.cli.share import share
+
 app = typer.Typer()
+for command in (share,):
+    app.command()(command)
