@@ -13,7 +13,16 @@ from botocore.config import Config
 from botocore.parsers import ResponseParserError
 from msgspec import Struct
 
-from statmill.providers.exchange import Fault, Prompt, RemoteError, Reply, status_to_error
+from statmill.providers.exchange import (
+    Fault,
+    Prompt,
+    RemoteError,
+    Reply,
+    status_to_error,
+    stranger,
+    timed_out,
+    unreachable,
+)
 from statmill.providers.options import ProviderOptions
 
 CONNECT_SECONDS = 10
@@ -37,6 +46,10 @@ class BedrockBackend:
                 messages=[{"role": "user", "content": [*pictures, {"text": prompt.user}]}],
                 inferenceConfig={"maxTokens": self.options.max_tokens, "temperature": 0},
             )
+            # botocore neither checks a body's length nor minds JSON that stops short.
+            kind = response["ResponseMetadata"]["HTTPHeaders"].get("content-type", "")
+            if "output" not in response and "json" in kind:
+                raise unreachable()
             parts = response["output"]["message"]["content"]
             reason, usage = response["stopReason"], response.get("usage", {})
             return Reply(
@@ -90,11 +103,11 @@ def _translated() -> Iterator[None]:
         code = error.response.get("Error", {}).get("Code") or ""
         raise status_to_error(reply["HTTPStatusCode"], reply["HTTPHeaders"], code) from None
     except exceptions.ReadTimeoutError:
-        raise RemoteError(Fault.OUTAGE, "did not answer within remote.seconds_per_call") from None
+        raise timed_out() from None
     except (exceptions.ConnectionError, exceptions.HTTPClientError, exceptions.IncompleteReadError):
-        raise RemoteError(Fault.OUTAGE, "cannot be reached, or broke off its reply") from None
+        raise unreachable() from None
     except exceptions.BotoCoreError as error:
         what = f"has no usable AWS credentials or profile ({type(error).__name__})"
         raise RemoteError(Fault.DENIED, what) from None
     except (ResponseParserError, AttributeError, KeyError, TypeError, ValueError):
-        raise RemoteError(Fault.MALFORMED, "gave a reply that is not of Bedrock's API") from None
+        raise stranger("Bedrock") from None

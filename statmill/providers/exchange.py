@@ -36,6 +36,8 @@ class Fault(StrEnum):
     OFF = "off"
     """Not switched on, not allowed for this document, or not installed."""
     BUDGET = "budget"
+    LATE = "late"
+    """The time for all the calls about a document is up."""
     THROTTLED = "throttled"
     OUTAGE = "outage"
     RESTING = "resting"
@@ -118,6 +120,19 @@ class Backend(Protocol):
     def chat(self, prompt: Prompt, seconds: float) -> Reply: ...
 
     def embed(self, texts: Sequence[str], seconds: float) -> Reply: ...
+
+
+def unreachable() -> RemoteError:
+    return RemoteError(Fault.OUTAGE, "cannot be reached, or broke off its reply")
+
+
+def timed_out() -> RemoteError:
+    return RemoteError(Fault.OUTAGE, "did not answer within remote.seconds_per_call")
+
+
+def stranger(vendor: str) -> RemoteError:
+    """Something else answers at the address, such as a proxy's sign-in page."""
+    return RemoteError(Fault.DENIED, f"gave a reply that is not of {vendor}'s API")
 
 
 def status_to_error(status: int, headers: Mapping[str, str], code: str = "") -> RemoteError:

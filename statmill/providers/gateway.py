@@ -1,5 +1,7 @@
 """The providers that one batch may use, with its budget."""
 
+import math
+import time
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -29,9 +31,15 @@ class Gateway:
     """Where processes keep count together. Nothing is written before the first call."""
     cache: Shelf | None = None
     batch: str = field(default_factory=lambda: uuid4().hex)
+    deadline: float = math.inf
+    """By `time.monotonic`."""
 
     def only(self, names: Collection[str]) -> "Gateway":
         return replace(self, providers={n: p for n, p in self.providers.items() if n in names})
+
+    def within(self, seconds: float) -> "Gateway":
+        """One whose calls all end by then, so that a worker is not killed while it waits."""
+        return replace(self, deadline=min(self.deadline, time.monotonic() + seconds))
 
     def provider(self, name: str) -> Provider:
         """The only way to a provider, so that one which is not listed here is never contacted."""
@@ -47,7 +55,7 @@ class Gateway:
         options = self.providers[name]
         if not _is_installed(SDKS[options.kind]):
             raise RemoteError(Fault.OFF, f"needs the extra statmill[{options.kind}]", name)
-        guard = Guard(options, self.policy, self.folder, self.batch)
+        guard = Guard(options, self.policy, self.folder, self.batch, self.deadline)
         return Provider(options, guard, Cache(self.cache))
 
     @property

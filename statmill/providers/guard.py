@@ -60,6 +60,7 @@ class Guard:
     policy: Policy
     folder: Path
     batch: str
+    deadline: float
 
     def run(self, work: Callable[[Call], Result], most: float) -> tuple[Result, float]:
         """The work's result and its cost. `most` is the most that it is expected to cost."""
@@ -67,7 +68,9 @@ class Guard:
 
         from statmill.providers.breaker import shared_breaker
 
-        call = Call(self.policy, time.monotonic() + self.policy.seconds_per_call)
+        call = Call(
+            self.policy, min(self.deadline, time.monotonic() + self.policy.seconds_per_call)
+        )
         try:
             with self._slot(call), self._set_aside(call, most):
                 breaker = shared_breaker(self._place, Tally(self.folder), self.policy)
@@ -92,13 +95,13 @@ class Guard:
 
         self.folder.mkdir(parents=True, exist_ok=True)
         for number in cycle(range(self.options.concurrency)):
+            if call.seconds_left <= 0:
+                raise RemoteError(Fault.LATE, "was not called, as remote.seconds_per_call ran out")
             slot = FileLock(self.folder / f"{self._place}.{number}.lock")
             try:
                 slot.acquire(blocking=False)
                 break
             except Timeout:
-                if call.seconds_left <= 0:
-                    raise RemoteError(Fault.THROTTLED, "was busy with other calls") from None
                 time.sleep(SLOT_POLL_SECONDS)
         try:
             yield

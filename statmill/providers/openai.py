@@ -10,7 +10,14 @@ import openai
 from msgspec import Struct
 from openai.types.chat import ChatCompletionContentPartParam
 
-from statmill.providers.exchange import Fault, Prompt, RemoteError, Reply, status_to_error
+from statmill.providers.exchange import (
+    Prompt,
+    Reply,
+    status_to_error,
+    stranger,
+    timed_out,
+    unreachable,
+)
 from statmill.providers.options import ProviderOptions
 
 NO_KEY = "none"
@@ -117,7 +124,7 @@ def _decoded(content: bytes) -> _Body:
     try:
         return msgspec.json.decode(content, type=_Body)
     except (msgspec.DecodeError, UnicodeError):
-        raise RemoteError(Fault.MALFORMED, "gave a reply that is not of OpenAI's API") from None
+        raise stranger("OpenAI") from None
 
 
 @contextmanager
@@ -127,6 +134,6 @@ def _translated() -> Iterator[None]:
     except openai.APIStatusError as error:
         raise status_to_error(error.status_code, error.response.headers, error.code or "") from None
     except openai.APITimeoutError:
-        raise RemoteError(Fault.OUTAGE, "did not answer within remote.seconds_per_call") from None
+        raise timed_out() from None
     except openai.APIConnectionError:
-        raise RemoteError(Fault.OUTAGE, "cannot be reached, or broke off its reply") from None
+        raise unreachable() from None

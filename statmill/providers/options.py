@@ -34,6 +34,8 @@ class ProviderOptions(Struct, frozen=True):
     """For a thousand pages."""
     max_tokens: int = 8192
     """The longest answer."""
+    sees_pictures: bool = True
+    """False for a model of text alone, which is then not shown the pictures on a sheet."""
     concurrency: int = 4
     """The most calls under way at once, from all processes together."""
 

@@ -45,6 +45,7 @@ class ProviderSection(Section):
     output_price: Amount = 0
     page_price: Amount = 0
     max_tokens: PositiveInt = PROVIDER.max_tokens
+    sees_pictures: bool = PROVIDER.sees_pictures
     concurrency: PositiveInt = PROVIDER.concurrency
 
     @field_validator("url")
