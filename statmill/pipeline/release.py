@@ -19,7 +19,7 @@ from statmill.resources.ledger.rows import FailedRelease, LinkedCollection, Rele
 from statmill.resources.site import Site
 from statmill.resources.warehouse import Draft
 
-KEPT_CHANGES = ("observation_changes", "version_changes")
+KEPT_CHANGES = ("observation_changes", "series_changes", "version_changes")
 """The models whose rows are stored with each release. History is rebuilt from them."""
 
 

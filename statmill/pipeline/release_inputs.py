@@ -93,6 +93,9 @@ class ReleaseInputs:
             "past_observation_changes": stored(
                 "releases", numbers, "observation_changes", schemas.OBSERVATION_CHANGES
             ),
+            "past_series_changes": stored(
+                "releases", numbers, "series_changes", schemas.SERIES_CHANGES
+            ),
             "past_version_changes": stored(
                 "releases", numbers, "version_changes", schemas.VERSION_CHANGES
             ),

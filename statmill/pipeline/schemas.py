@@ -54,6 +54,11 @@ OBSERVATION_CHANGES = _schema(
     period_end=DATE, value=NUMBER, obs_status=TEXT, state=TEXT, pending_review=BOOLEAN,
     value_id=TEXT,
 )
+SERIES_CHANGES = _schema(
+    release=INTEGER, removed=BOOLEAN, series_id=TEXT, name=TEXT, collection=TEXT, table_title=TEXT,
+    row_label=TEXT, column_label=TEXT, unit=TEXT, unit_mult=INTEGER, frequency=TEXT,
+    version=INTEGER,
+)
 VERSION_CHANGES = _schema(release=INTEGER, record_id=TEXT, fingerprint=TEXT)
 
 DOCUMENTS = _schema(
