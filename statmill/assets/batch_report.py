@@ -9,6 +9,7 @@ from statmill.assets.document_metadata import series_metadata, stage_metadata
 from statmill.checks.documents import evaluate_gates
 from statmill.model.facts import Stage
 from statmill.partitions import events
+from statmill.partitions.connections import kept_open
 from statmill.partitions.keys import Keys
 from statmill.pipeline.batch import BatchRun
 from statmill.pipeline.standing import CODE_VERSIONS, Standing
@@ -28,7 +29,8 @@ class BatchReport:
         self.failed: set[str] = set()
 
     def run(self, last: Stage = Stage.VERIFY) -> Iterator[Event]:
-        yield from discreetly(self.site, self._stages(last))
+        with kept_open(self.context.instance):
+            yield from discreetly(self.site, self._stages(last))
         if self.failed:
             total = len(self.batch.document_ids)
             raise dg.Failure(

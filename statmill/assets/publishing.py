@@ -15,6 +15,7 @@ from statmill.dbt_like_sql.project import Model
 from statmill.dbt_like_sql.runner import BuiltModel
 from statmill.model.facts import Stage
 from statmill.model.keys import digest
+from statmill.partitions.connections import kept_open
 from statmill.partitions.keys import Keys
 from statmill.pipeline.release import CheckedRelease, Linked, publish
 from statmill.resources.site import Site
@@ -59,9 +60,10 @@ def publishing_assets(keys: Keys, models: Sequence[Model]) -> dg.AssetsDefinitio
     def publishing(
         context: dg.AssetExecutionContext, site: dg.ResourceParam[Site]
     ) -> Iterator[Result]:
-        for result in discreetly(site, _results(site, keys)):
-            if _is_selected(context, result):
-                yield result
+        with kept_open(context.instance):
+            for result in discreetly(site, _results(site, keys)):
+                if _is_selected(context, result):
+                    yield result
 
     return publishing
 

@@ -36,6 +36,9 @@ class Facts(Struct, frozen=True, omit_defaults=True):
     pages: int = 0
     routes: dict[str, int] = {}
     """How many pages took each route."""
+    route_seconds: dict[str, float] = {}
+    route_costs: dict[str, float] = {}
+    """What outside services charged for those pages. A route that was free is left out."""
     text_quality: float = 1.0
     unread_pages: tuple[int, ...] = ()
     unread_because: str = ""

@@ -1,7 +1,7 @@
 """Events for single partitions from a run that handles many.
 
 Dagster's own range runs need contiguous keys, share one data version and fail as one. Reporting
-for each partition needs two classes that are not public. Only this module imports them, and
+for each partition needs two classes that are not public. Only this module imports those, and
 `tests/partitions/test_events.py` holds them to what is assumed here.
 """
 

@@ -6,7 +6,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from statmill.model.errors import DocumentError
+from statmill.model.errors import Cause, DocumentError
 from statmill.model.facts import Facts, Stage
 from statmill.pipeline.expectations import load_library, unmet_by_document
 from statmill.pipeline.standing import Standing, Step, load_standings
@@ -48,8 +48,10 @@ class BatchRun:
             ]
             if due and stage is not Stage.SOURCE:
                 self.site.on_progress(stage, 0, len(due))
-                for result in self._read(due) if stage is Stage.TEXT else self._work(stage, due):
-                    self._record(result)
+                results = self._read(due) if stage is Stage.TEXT else self._work(stage, due)
+                with self.site.pool.drain.listening(self.site.settings.monitoring.drain_seconds):
+                    for result in results:
+                        self._record(result)
                 standings = load_standings(self.site, self.document_ids)
             if stage is Stage.VERIFY:
                 judge(self.site, standings)
@@ -68,6 +70,7 @@ class BatchRun:
             batch=self.batch_id,
             seconds=round(result.seconds, 3),
             problem=result.problem or result.facts.unread_because or None,
+            **({"alert": result.cause} if result.cause == Cause.CRASHED else {}),
         )
 
     def _read(self, due: list[tuple[Standing, Step]]) -> Iterator[StageResult]:
@@ -135,6 +138,7 @@ class BatchRun:
             outcome=outcome,
             facts=facts,
             site=self.site.settings.site,
+            worker=self.site.settings.monitoring.worker_name,
             seconds=seconds,
             batch_id=self.batch_id,
         )

@@ -121,6 +121,7 @@ class StageResult(Row, kw_only=True):
     problem: Mapped[str] = mapped_column(default="")
     facts: Mapped[Facts]
     site: Mapped[str]
+    worker: Mapped[str] = mapped_column(default="")
     seconds: Mapped[float] = mapped_column(default=0.0)
     cost: Mapped[float] = mapped_column(default=0.0)
     """What outside services charged for it."""
