@@ -83,7 +83,7 @@ def _report(site: "Site") -> dict[str, Any]:
         for standing in load_standings(site)
     ]
     release, due = site.ledger.last(Release), release_key(site)
-    values, series = published_counts(site) if site.archive.warehouse.exists() else ({}, 0)
+    values, series = published_counts(site) if site.published.exists() else ({}, 0)
     return {
         "archive": site.archive.folder,
         "release": release

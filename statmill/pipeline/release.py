@@ -44,9 +44,7 @@ def release_key(site: Site) -> str | None:
     key, latest = digest(inputs.contents()), site.ledger.last(Release)
     if not latest:
         return key if inputs.standings else None
-    return (
-        None if latest.key == key and latest.in_place and site.archive.warehouse.exists() else key
-    )
+    return None if latest.key == key and latest.in_place and site.published.exists() else key
 
 
 def last_failure(site: Site, key: str | None) -> str:
@@ -130,8 +128,7 @@ def _commit(inputs: ReleaseInputs, release: Release, draft: Draft) -> None:
     site.ledger.save(release, *inputs.decisions)
     write_corrections_log(draft.connection, site.archive.published / "corrections.csv")
     draft.swap_in()
-    if not site.store.is_local:
-        site.store.put_file(f"published/{site.archive.warehouse.name}", site.archive.warehouse)
+    site.published.keep(release)
     release.in_place = True
     site.ledger.save(release)
     site.log("released", release=release.release, cause=release.cause)

@@ -30,7 +30,7 @@ from statmill.settings.sections import (
     Ui,
     Upgrades,
 )
-from statmill.settings.workers import Inbox, Queue
+from statmill.settings.workers import Inbox, Queue, Storage
 
 URL_SETTINGS = ("storage_url", "database_url")
 
@@ -57,6 +57,7 @@ class Settings(BaseSettings):
     backlog: Backlog = Backlog()
     stop_rule: StopRule = StopRule()
     plan: Plan = Plan()
+    storage: Storage = Storage()
     queue: Queue = Queue()
     inbox: Inbox = Inbox()
     residency: Residency = Residency()
@@ -94,6 +95,8 @@ def load_settings(path: Path, restricted: bool = False) -> Settings:
             raise UsageError(f"{path}: {name} holds a password. Set {variable} instead.")
         if url := os.environ.get(variable):
             values[name] = url
+    if isinstance(storage := values.get("storage"), dict) and "secret" in storage:
+        raise UsageError(f"{path} holds a secret. Set STATMILL_{scope}STORAGE__SECRET instead.")
     values["_env_prefix"] = f"STATMILL_{scope}"
     try:
         settings = Settings(**values)
