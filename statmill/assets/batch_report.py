@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 
 import dagster as dg
 
-from statmill.assets.discretion import discreetly
+from statmill.assets.discretion import data_version, discreetly
 from statmill.assets.document_metadata import series_metadata, stage_metadata
 from statmill.checks.documents import evaluate_gates
 from statmill.model.facts import Stage
@@ -67,14 +67,15 @@ class BatchReport:
             if not step or not (result := step.result):
                 continue
             key = result.document_id
-            is_new = key not in known or known[key].data_version != result.output
+            output = data_version(self.site, result)
+            is_new = key not in known or known[key].data_version != output
             if not (is_new or stage in self.asked):
                 continue
             metadata = stage_metadata(self.site, standing, result) | fed.get(key, {})
             if step.output:
                 version = CODE_VERSIONS[stage]
                 yield events.materialization(
-                    asset, key, result.output, version, upstream.get(key), metadata
+                    asset, key, output, version, upstream.get(key), metadata
                 )
             else:
                 self.failed.add(key)

@@ -12,7 +12,7 @@ from statmill.dbt_like_sql.project import load_models
 from statmill.model.errors import UsageError
 from statmill.partitions.keys import Keys
 from statmill.resources.site import Site
-from statmill.sensors import changes, inbox
+from statmill.sensors import changes, inbox, shares
 from statmill.settings import load_settings
 from statmill.settings.sections import Sensors
 
@@ -61,6 +61,7 @@ def build_definitions(
             (changes.corrections, documents_job, 1),
             (changes.parser_version, documents_job, UPGRADE_INTERVAL),
             (changes.release, publish_job, 1),
+            *([(shares.shares, None, 1)] if location == ONPREM else []),
         )
     ]
     return dg.Definitions(

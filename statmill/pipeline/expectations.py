@@ -61,13 +61,16 @@ VERIFIED_COLUMNS = """
     value_id, state, period, period_end - period_start AS days,
     CASE WHEN cell_ref IS NOT NULL OR (page > 0 AND x0 <= x1 AND y0 <= y1) THEN 1 END AS spot"""
 RELEASE_ROWS = """
-    SELECT o.series_id || ' ' || o.period AS key, o.period, o.state, d.sha256[:1] AS sha256,
-           o.period_end - o.period_start AS days,
-           CASE WHEN r.cell_ref IS NOT NULL OR r.page + r.x0 IS NOT NULL THEN 1 END AS spot
+    SELECT o.series_id || ' ' || o.period AS key, o.period, o.state,
+           coalesce(d.sha256, s.shared_by)[:1] AS sha256, o.period_end - o.period_start AS days,
+           CASE WHEN coalesce(r.cell_ref, s.shared_by) NOT NULL OR r.page + r.x0 NOT NULL
+                THEN 1 END AS spot
     FROM observations o
+    LEFT JOIN series s USING (series_id)
     LEFT JOIN readings r USING (value_id)
     LEFT JOIN documents d USING (document_id)
     WHERE hash(o.series_id) % $parts = $part"""
+"""The file and the spot of a shared value are on the site that shares it."""
 
 
 def unmet_by_document(

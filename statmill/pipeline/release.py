@@ -43,7 +43,7 @@ def release_key(site: Site) -> str | None:
     inputs = ReleaseInputs.load(site)
     key, latest = digest(inputs.contents()), site.ledger.last(Release)
     if not latest:
-        return key if inputs.standings else None
+        return key if inputs.standings or inputs.received else None
     return None if latest.key == key and latest.in_place and site.published.exists() else key
 
 

@@ -14,6 +14,7 @@ from statmill.model.facts import Stage
 from statmill.model.keys import digest
 from statmill.pipeline import places, schemas
 from statmill.pipeline.linking import link_jobs
+from statmill.pipeline.received import received_sources
 from statmill.pipeline.standing import Standing, Status, load_standings
 from statmill.pipeline.upgrades import latest_candidate
 from statmill.pipeline.work.compare import changes_place
@@ -24,6 +25,7 @@ from statmill.resources.ledger.rows import (
     Release,
     SeriesIdentity,
 )
+from statmill.resources.ledger.sharing_rows import ReceivedSeries
 from statmill.resources.site import Site
 
 
@@ -33,6 +35,7 @@ class ReleaseInputs:
     standings: Sequence[Standing]
     decisions: Sequence[Decision]
     models: Sequence[Model]
+    received: Sequence[ReceivedSeries]
 
     @classmethod
     def load(cls, site: Site) -> "ReleaseInputs":
@@ -41,7 +44,8 @@ class ReleaseInputs:
         standings = [s for s in load_standings(site) if s.status is not Status.PENDING]
         unapplied = {s.document.document_id for s in standings if s.awaits_corrections}
         applied = [d for d in decisions if d.release or d.document_id not in unapplied]
-        return cls(site, standings, applied, load_models(site.archive.models))
+        models = load_models(site.archive.models)
+        return cls(site, standings, applied, models, site.ledger.rows(ReceivedSeries))
 
     def contents(self) -> dict[str, str]:
         """A digest of each kind of input, under the words that give it as a release's cause."""
@@ -52,6 +56,7 @@ class ReleaseInputs:
             "corrections": digest(len(self.decisions) - len(reviews)),
             "reviews": digest(reviews),
             "upgrades": digest([(c.key, c.status) for c in self._upgrades()]),
+            "shared series": digest([(r.series_id, r.site, r.content) for r in self.received]),
             "models": digest([(model.name, model.text) for model in self.models]),
             "linking": digest(
                 [job.key for job in link_jobs(self.site, self.standings).values()], published
@@ -99,6 +104,7 @@ class ReleaseInputs:
             "past_version_changes": stored(
                 "releases", numbers, "version_changes", schemas.VERSION_CHANGES
             ),
+            **received_sources(self.received),
             "ledger_documents": schemas.to_table(
                 schemas.DOCUMENTS, map(self._document_row, self.standings)
             ),
