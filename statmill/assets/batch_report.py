@@ -28,7 +28,7 @@ class BatchReport:
         self.keys = Keys(self.site.archive.location)
         self.failed: set[str] = set()
 
-    def run(self, last: Stage = Stage.VERIFY) -> Iterator[Event]:
+    def run(self, last: Stage = Stage.CHUNKS) -> Iterator[Event]:
         with kept_open(self.context.instance):
             yield from discreetly(self.site, self._stages(last))
         if self.failed:
@@ -38,19 +38,18 @@ class BatchReport:
             )
 
     def _stages(self, last: Stage) -> Iterator[Event]:
-        upstream: dict[str, events.Materialized] = {}
-        reached: list[tuple[Stage, dict[str, events.Materialized]]] = []
+        reached: dict[Stage, dict[str, events.Materialized]] = {}
         touched: set[str] = set()
         standings: list[Standing] = []
         for stage, standings in self.batch.advance(last):
+            upstream = reached[stage.upstream] if stage.upstream else {}
             for event in self._stage(stage, standings, upstream):
                 touched.add(event.partition or "")
                 yield event
-            upstream = self._latest(stage)
-            reached.append((stage, upstream))
+            reached[stage] = self._latest(stage)
         for standing in standings:
             document_id = standing.document.document_id
-            for stage, targets in reached if document_id in touched else ():
+            for stage, targets in reached.items() if document_id in touched else ():
                 if (step := standing.steps.get(stage)) and step.output:
                     checks = self.site.settings.checks
                     yield from evaluate_gates(
@@ -79,9 +78,9 @@ class BatchReport:
                 )
             else:
                 self.failed.add(key)
-                problem = (
-                    f"{key}: {result.cause}" if self.site.archive.restricted else standing.problem
-                )
+                problem = f"{standing.document.file_name} {result.problem}"
+                if self.site.archive.restricted:
+                    problem = f"{key}: {result.cause}"
                 self.context.log.error("%s", problem)
                 events.report_planned(self.context, asset, key)
                 yield dg.AssetObservation(asset, partition=key, metadata=metadata)

@@ -63,6 +63,7 @@ def _counts(standing: Standing, result: StageResult) -> Metadata:
             "pages unread": len(facts.unread_pages),
         },
         Stage.LAYOUT: {"tables": facts.tables},
+        Stage.CHUNKS: {"chunks": facts.chunks},
         Stage.EXTRACT: {"tables": facts.tables, "readings": facts.readings},
         Stage.VERIFY: {
             "document status": standing.status.value,
@@ -88,9 +89,9 @@ def _words(site: Site, standing: Standing, result: StageResult) -> Metadata:
         "collection": document.collection,
         "type": document.mime if stage is Stage.SOURCE else "",
         "edition": facts.edition_date and f"{facts.edition_date} ({facts.edition_basis})",
-        "problem": standing.problem
-        if result.cause or stage is Stage.VERIFY
-        else facts.unread_because,
+        "problem": (standing.problem if result.cause or stage is Stage.VERIFY else "")
+        or result.problem
+        or facts.unread_because,
         "upgrade": candidate and candidate.reason and f"{candidate.status}: {candidate.reason}",
     }
     words: Metadata = {name: dg.MetadataValue.text(text) for name, text in texts.items() if text}

@@ -22,6 +22,7 @@ DESCRIPTIONS = {
     Stage.LAYOUT: "Blocks in reading order: headings, paragraphs, lists, figures and table grids.",
     Stage.EXTRACT: "Tables with title, unit and notes, and each cell's number, labels and period.",
     Stage.VERIFY: "Readings with the document's own evidence, and its corrections applied.",
+    Stage.CHUNKS: "Blocks grouped into passages for search, each with its boxes on the page.",
 }
 COLUMNS = {Stage.TEXT: schemas.PAGES, Stage.EXTRACT: schemas.TABLES, Stage.VERIFY: schemas.READINGS}
 
@@ -75,11 +76,10 @@ def documents_job() -> None:
 
 
 def _spec(keys: Keys, stage: Stage) -> dg.AssetSpec:
-    stages = list(Stage)
     columns = [dg.TableColumn(field.name, str(field.type)) for field in COLUMNS.get(stage, ())]
     return dg.AssetSpec(
         keys.stage(stage),
-        deps=[keys.stage(before) for before in stages[: stages.index(stage)][-1:]],
+        deps=[keys.stage(stage.upstream)] if stage.upstream else [],
         description=DESCRIPTIONS[stage],
         group_name=f"{keys.location}_documents",
         code_version=CODE_VERSIONS[stage],

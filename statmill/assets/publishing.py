@@ -69,7 +69,7 @@ def publishing_assets(keys: Keys, models: Sequence[Model]) -> dg.AssetsDefinitio
 
 
 def _model_spec(keys: Keys, model: Model) -> dg.AssetSpec:
-    sources = [keys.published_series] if model.sources else []
+    sources = {_source_asset(keys, source) for source in model.sources}
     return dg.AssetSpec(
         keys.model(model.name),
         deps=[*map(keys.model, model.refs), *sources],
@@ -79,6 +79,10 @@ def _model_spec(keys: Keys, model: Model) -> dg.AssetSpec:
         kinds={"sql"},
         skippable=True,
     )
+
+
+def _source_asset(keys: Keys, source: str) -> dg.AssetKey:
+    return keys.stage(Stage.CHUNKS) if source == "stored_chunks" else keys.published_series
 
 
 def _results(site: Site, keys: Keys) -> Iterator[Result]:
@@ -119,7 +123,7 @@ def _linked(keys: Keys, linked: Linked) -> Result:
 
 def _built(keys: Keys, built: BuiltModel) -> Result:
     def upstream(table: str) -> dg.AssetKey:
-        return keys.model(table) if table in built.model.refs else keys.published_series
+        return keys.model(table) if table in built.model.refs else _source_asset(keys, table)
 
     columns = [dg.TableColumn(c.name, c.type, c.description) for c in built.columns]
     lineage = {

@@ -25,6 +25,8 @@ TASKS = {
     "layout": "Finding tables",
     "extract": "Reading numbers",
     "verify": "Verifying",
+    "chunks": "Cutting passages",
+    "embed": "Embedding",
     "link": "Linking editions",
     "publish": "Publishing",
 }

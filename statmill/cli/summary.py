@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from statmill.cli.console import counted, say
+from statmill.pipeline.chunk_stage import chunking_problem
 from statmill.pipeline.standing import Standing
 from statmill.pipeline.upgrades import latest_candidate
 from statmill.resources.ledger.rows import Promotion, Release
@@ -21,6 +22,8 @@ def show_run(standings: Sequence[Standing]) -> None:
             counted(sum(member.facts.tables for member in members), "table"),
         )
         say(f"Collection {name}: {', '.join(sizes)}.")
+    for problem in filter(None, map(chunking_problem, standings)):
+        say(problem, style="yellow")
     upgrades = Counter(c.status for c in map(latest_candidate, standings) if c)
     if open_upgrades := upgrades[Promotion.HELD] + upgrades[Promotion.WAITING]:
         waiting = counted(open_upgrades, "new extraction is", "new extractions are")

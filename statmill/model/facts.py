@@ -14,6 +14,14 @@ class Stage(StrEnum):
     LAYOUT = "layout"
     EXTRACT = "extract"
     VERIFY = "verify"
+    CHUNKS = "chunks"
+    """A branch off `layout`. It runs last, since it takes that of the promoted extraction."""
+
+    @property
+    def upstream(self) -> "Stage | None":
+        if self is Stage.CHUNKS:
+            return Stage.LAYOUT
+        return dict(zip(list(Stage)[1:], Stage, strict=False)).get(self)
 
 
 class PageRecord(Struct, frozen=True, gc=False):
@@ -59,6 +67,8 @@ class Facts(Struct, frozen=True, omit_defaults=True):
     flagged: int = 0
     unmatched_corrections: tuple[int, ...] = ()
     unmet_expectations: tuple[str, ...] = ()
+
+    chunks: int = 0
 
     @property
     def flagged_share(self) -> float:

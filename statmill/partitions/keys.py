@@ -12,6 +12,7 @@ STAGE_ASSETS = {
     Stage.LAYOUT: "layout",
     Stage.EXTRACT: "tables",
     Stage.VERIFY: "verified_values",
+    Stage.CHUNKS: "chunks",
 }
 
 

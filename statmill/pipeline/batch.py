@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from statmill.model.errors import Cause, DocumentError
 from statmill.model.facts import Facts, Stage
+from statmill.pipeline.chunk_stage import chunk_documents
 from statmill.pipeline.expectations import load_library, unmet_by_document
 from statmill.pipeline.standing import Standing, Step, load_standings
 from statmill.pipeline.text_stage import read_texts, time_limit
@@ -33,7 +34,7 @@ class BatchRun:
     document_ids: Sequence[str]
     retry: bool = False
 
-    def advance(self, last: Stage = Stage.VERIFY) -> Iterator[tuple[Stage, list[Standing]]]:
+    def advance(self, last: Stage = Stage.CHUNKS) -> Iterator[tuple[Stage, list[Standing]]]:
         """Does what is due in each stage up to `last`, yielding where the documents then stand."""
         settings = self.site.settings.model_dump_json(exclude={"storage_url", "database_url"})
         # A dead worker's run is taken up again under the same id.
@@ -43,14 +44,11 @@ class BatchRun:
         self.site.ledger.save(batch)
         standings = load_standings(self.site, self.document_ids)
         for stage in Stage:
-            due = [
-                (s, step) for s in standings for step in s.due(self.retry) if step.stage is stage
-            ]
+            due = self._due(stage, standings)
             if due and stage is not Stage.SOURCE:
                 self.site.on_progress(stage, 0, len(due))
-                results = self._read(due) if stage is Stage.TEXT else self._work(stage, due)
                 with self.site.pool.drain.listening(self.site.settings.monitoring.drain_seconds):
-                    for result in results:
+                    for result in self._results(stage, due):
                         self._record(result)
                 standings = load_standings(self.site, self.document_ids)
             if stage is Stage.VERIFY:
@@ -61,6 +59,20 @@ class BatchRun:
                 break
         batch.finished_at = now()
         self.site.ledger.save(batch)
+
+    def _due(self, stage: Stage, standings: list[Standing]) -> list[tuple[Standing, Step]]:
+        """A run that is taken up again does not try its own failures twice."""
+        return [
+            (standing, step)
+            for standing in standings
+            for step in standing.due(self.retry)
+            if step.stage is stage and not (step.result and step.result.batch_id == self.batch_id)
+        ]
+
+    def _results(self, stage: Stage, due: list[tuple[Standing, Step]]) -> Iterator[StageResult]:
+        if stage is Stage.CHUNKS:
+            return chunk_documents(self.site, self.batch_id, due)
+        return self._read(due) if stage is Stage.TEXT else self._work(stage, due)
 
     def _record(self, result: StageResult) -> None:
         self.site.ledger.save(result)

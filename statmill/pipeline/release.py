@@ -15,6 +15,7 @@ from statmill.pipeline.corrections_log import write_corrections_log
 from statmill.pipeline.expectations import unmet_by_release
 from statmill.pipeline.linking import link_collections
 from statmill.pipeline.release_inputs import ReleaseInputs
+from statmill.pipeline.search_index import build_index
 from statmill.resources.ledger.rows import FailedRelease, LinkedCollection, Release
 from statmill.resources.site import Site
 from statmill.resources.warehouse import Draft
@@ -83,6 +84,7 @@ def _build(inputs: ReleaseInputs, release: Release) -> Iterator[BuiltModel | Che
             yield model
             if failed := [test for test in model.tests if test.failures]:
                 raise ModelError(model.model, failed[0].test.line, failed[0].summary)
+        build_index(site, draft.connection, inputs.standings)
         unmet = unmet_by_release(draft.connection)
         checked = CheckedRelease(
             release, _fresh_documents(inputs), unmet, _counts(draft.connection)
@@ -104,8 +106,10 @@ def _next_release(site: Site, contents: dict[str, str]) -> Release:
         for kind, content in contents.items()
         if latest and latest.contents.get(kind) != content
     ]
-    # Every other cause changes the linking too.
-    causes = [kind for kind in changed if kind != "linking"] or changed or ["documents"]
+    # Every other cause changes these too.
+    causes = (
+        [kind for kind in changed if kind not in ("linking", "search")] or changed or ["documents"]
+    )
     settings = site.settings.model_dump(mode="json", include={"checks", "ocr", "collections"})
     return Release(
         release=latest.release + 1 if latest else 1,

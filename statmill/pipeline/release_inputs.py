@@ -15,6 +15,7 @@ from statmill.model.keys import digest
 from statmill.pipeline import places, schemas
 from statmill.pipeline.linking import link_jobs
 from statmill.pipeline.received import received_sources
+from statmill.pipeline.search_index import search_contents, stored_chunks
 from statmill.pipeline.standing import Standing, Status, load_standings
 from statmill.pipeline.upgrades import latest_candidate
 from statmill.pipeline.work.compare import changes_place
@@ -58,6 +59,7 @@ class ReleaseInputs:
             "upgrades": digest([(c.key, c.status) for c in self._upgrades()]),
             "shared series": digest([(r.series_id, r.site, r.content) for r in self.received]),
             "models": digest([(model.name, model.text) for model in self.models]),
+            "search": search_contents(self.site, self.standings),
             "linking": digest(
                 [job.key for job in link_jobs(self.site, self.standings).values()], published
             ),
@@ -84,6 +86,7 @@ class ReleaseInputs:
             "stored_pages": stored(Stage.TEXT, texts, "pages", schemas.PAGES),
             "stored_tables": stored(Stage.VERIFY, verified, "tables", schemas.TABLES),
             "stored_readings": stored(Stage.VERIFY, verified, "readings", schemas.READINGS),
+            "stored_chunks": stored_chunks(self.site, connection, self.standings),
             "stored_links": stored("linkings", keys, "links", schemas.LINKS),
             "stored_series": stored("linkings", keys, "series", schemas.SERIES),
             "stored_offers": stored("linkings", keys, "offers", schemas.OFFERS),

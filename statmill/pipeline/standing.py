@@ -15,6 +15,7 @@ from statmill.model.errors import Cause, DocumentError, UsageError
 from statmill.model.facts import Facts, Stage
 from statmill.model.keys import digest
 from statmill.parsers import ladder
+from statmill.pipeline.chunk_options import chunking_reads, latest_chunks
 from statmill.pipeline.gates import name_pages, reasons_to_hold
 from statmill.pipeline.text_options import text_options
 from statmill.resources.ledger.rows import (
@@ -27,6 +28,7 @@ from statmill.resources.ledger.rows import (
     StageResult,
 )
 from statmill.resources.site import Site
+from statmill.search import chunks
 
 OfDocument = TypeVar("OfDocument", StageResult, Candidate, Decision)
 
@@ -36,6 +38,7 @@ CODE_VERSIONS = {
     Stage.LAYOUT: tables.VERSION,
     Stage.EXTRACT: readings.VERSION,
     Stage.VERIFY: verification.VERSION,
+    Stage.CHUNKS: chunks.VERSION,
 }
 
 
@@ -81,11 +84,13 @@ class Standing:
     """The output of the `text` stage from which they came."""
     hold: str
     """Why a check keeps them back."""
+    chunks: str = ""
+    """The latest output of the `chunks` stage from their layout."""
 
     @property
     def all_steps(self) -> list[Step]:
         steps = list(self.steps.values())
-        if self.reverify and self.reverify.key != steps[-1].key:
+        if self.reverify and all(step.key != self.reverify.key for step in steps):
             steps.append(self.reverify)
         return steps
 
@@ -119,7 +124,9 @@ class Standing:
 
     @property
     def failure(self) -> StageResult | None:
-        return next((s.result for s in self.all_steps if s.result and not s.output), None)
+        """Of the stages that its numbers need."""
+        steps = (step for step in self.all_steps if step.stage is not Stage.CHUNKS)
+        return next((step.result for step in steps if step.result and not step.output), None)
 
     @property
     def facts(self) -> Facts:
@@ -265,6 +272,7 @@ class _Planner:
                 self.reading_options(document.collection),
             ),
             Stage.VERIFY: (self.verify_options, corrections),
+            Stage.CHUNKS: chunking_reads(self.site, document),
         }
 
         def step(stage: Stage, before: StageResult) -> Step:
@@ -275,22 +283,25 @@ class _Planner:
         last = Step(Stage.SOURCE, source.key, source, source)
         steps = {Stage.SOURCE: last}
         for stage in reads:
-            if not last.output:
+            if not last.output or stage is Stage.CHUNKS:
                 break
             last = steps[stage] = step(stage, last.output)
 
         promoted = next((c for c in candidates if c.status == Promotion.PROMOTED), None)
-        reverify, published, text, hold = None, None, "", ""
+        reverify, published, text, hold, cut = None, None, "", "", ""
         if promoted:
             extracted = by_output[promoted.key]
             reverify = step(Stage.VERIFY, extracted)
             earlier = [r for r in results if r.input == promoted.key and r.output]
             published = reverify.output or earlier[-1]
-            text = by_output[extracted.input].input
+            layout = by_output[extracted.input]
+            text = layout.input
+            steps[Stage.CHUNKS] = step(Stage.CHUNKS, layout)
+            cut = latest_chunks([*results, steps[Stage.CHUNKS].output], layout)
             hold = self._hold(published)
         keyed = {candidate.key: candidate for candidate in candidates}
         return Standing(
-            document, steps, keyed, corrections, promoted, reverify, published, text, hold
+            document, steps, keyed, corrections, promoted, reverify, published, text, hold, cut
         )
 
     def _hold(self, verified: StageResult) -> str:

@@ -17,6 +17,7 @@ from typing import Self, TypeVar
 from pebble import ProcessExpired, ProcessPool
 
 from statmill.model.errors import Cause, DocumentError, Outage
+from statmill.outages import outage
 from statmill.resources.drain import Drain
 
 Task = TypeVar("Task")
@@ -136,7 +137,7 @@ def _guarded(function: Callable[[Task], Result], task: Task) -> Result:
         raise DocumentError(Cause.OUT_OF_MEMORY, problem) from None
     except Exception as error:
         if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
-            raise Outage("A disk is full. Make room and run again.") from None
+            raise outage("A worker's disk", error) from None
         frame = traceback.extract_tb(error.__traceback__)[-1]
         place = f"{Path(frame.filename).name}:{frame.lineno}"
         problem = f"could not be processed: {type(error).__name__}: {error} ({place})."

@@ -61,7 +61,7 @@ def test_the_same_run_again_parses_nothing_and_publishes_nothing(sample, sample_
 
     assert "Nothing new to publish: release 1" in sample.run(tmp_path / "copies")
     with sample.site() as site:
-        assert len(site.ledger.rows(StageResult)) == 16
+        assert len(site.ledger.rows(StageResult)) == 20
     assert sample.one("SELECT count(*) FROM documents") == 4
 
 

@@ -68,7 +68,7 @@ def test_moving_a_collection_parses_nothing_and_keeps_the_ids(sample):
     assert sample.query("SELECT DISTINCT collection FROM series") == [("Harbour bulletin",)]
     assert sample.query("SELECT series_id, name FROM series") == before
     with sample.site() as site:
-        assert len(site.ledger.rows(StageResult)) == 16
+        assert len(site.ledger.rows(StageResult)) == 20
 
     sample("collection", "move", "harbour-cargo-2024-q4.pdf", "Other")
     assert sample.query("SELECT collection, count(*) FROM series GROUP BY 1 ORDER BY 1") == [
