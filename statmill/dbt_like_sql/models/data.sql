@@ -19,4 +19,4 @@ select
     o.value_id
 from {{ ref('observations') }} as o
 join {{ ref('series') }} as s using (series_id)
-join {{ ref('readings') }} as r using (value_id)
+left join {{ ref('readings') }} as r using (value_id)

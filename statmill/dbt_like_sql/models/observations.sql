@@ -1,6 +1,6 @@
 -- A series' current value for a period: that of the newest edition whose value is not flagged.
 -- test: unique(series_id, period)
--- test: not_null(series_id, period, value_id)
+-- test: not_null(series_id, period)
 -- test: references(value_id, readings)
 with newest as (
     select series_id, period, value, state, value_id, recency
@@ -23,8 +23,11 @@ select
     if(breaks.period is null or newest.value is null, r.obs_status, 'B') as obs_status,
     newest.state, -- One of confirmed, unconfirmed and corrected.
     newest.recency > 1 as pending_review, -- A newer edition's value waits for review.
-    newest.value_id
+    newest.value_id -- Its reading. NULL in a shared series, whose readings stay on their site.
 from newest
 join {{ ref('readings') }} as r using (value_id)
 left join breaks on breaks.series_id = newest.series_id and breaks.period = newest.period
-order by newest.series_id, newest.period
+union all
+select series_id, period, period_start, period_end, value, obs_status, state, pending_review, null
+from {{ source('received_observations') }}
+order by series_id, period

@@ -9,6 +9,10 @@ select
     s.column_label, -- Its column's path, without the period.
     s.unit, -- The unit of measure.
     s.unit_mult, -- The power of ten by which to multiply its values: 3 is thousands.
-    s.frequency -- The SDMX frequency: A, S, Q, M, W or D.
+    s.frequency, -- The SDMX frequency: A, S, Q, M, W or D.
+    null::varchar as shared_by -- The restricted site that shares it. NULL for one of this site.
 from {{ source('stored_series') }} as s
 join {{ source('stored_series_ids') }} as ids using (linking, position)
+union all
+select series_id, name, collection, null, null, null, unit, unit_mult, frequency, shared_by
+from {{ source('received_series') }}
