@@ -1,10 +1,10 @@
 """What the settings of a restricted site may not say. With any of it, the site does not start."""
 
 import os
+import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
-from urllib.parse import urlsplit
 
 from pydantic import SecretStr
 
@@ -18,6 +18,9 @@ NEVER_CONTACTED = {"ui", "collections", "residency"}
 """Links for people, a publisher's details, and the one way out: that of shared series."""
 ENDPOINT_VARIABLES = ("FSSPEC_S3_ENDPOINT_URL", "AWS_ENDPOINT_URL_S3", "AWS_ENDPOINT_URL")
 PROXY_VARIABLES = ("http_proxy", "https_proxy", "all_proxy")
+POSTGRES_PORT = "5432"
+
+Place = Path | tuple[object, ...]
 
 
 def keep_home(settings: "Settings", cloud: "Settings", file: Path) -> "Settings":
@@ -41,9 +44,8 @@ def keep_home(settings: "Settings", cloud: "Settings", file: Path) -> "Settings"
 
 def _contacts(settings: "Settings") -> Iterator[tuple[str, str]]:
     """Each setting with a host that it leads to. Any URL counts, so a new setting is covered."""
-    endpoint = _s3_endpoint(settings)
     for name, url in _urls("", settings.model_dump(exclude=NEVER_CONTACTED)):
-        for host in hosts_of(url, endpoint):
+        for host in hosts_of(url, _s3_endpoint(settings, url)):
             yield name, host
             if not url.startswith("postgres"):
                 yield from _proxies(host)
@@ -63,8 +65,11 @@ def _urls(name: str, value: object) -> Iterator[tuple[str, str]]:
         yield name, str(text).strip()
 
 
-def _s3_endpoint(settings: "Settings") -> str:
-    return next(filter(None, map(os.environ.get, ENDPOINT_VARIABLES)), "")
+def _s3_endpoint(settings: "Settings", url: str) -> str:
+    """The one that its client will take. Empty for Amazon's."""
+    heeded = () if os.environ.get("AWS_IGNORE_CONFIGURED_ENDPOINT_URLS") else ENDPOINT_VARIABLES
+    given = [settings.storage.options(url).get("endpoint_url"), *map(os.environ.get, heeded)]
+    return next(filter(None, given), "")
 
 
 def _proxies(host: str) -> Iterator[tuple[str, str]]:
@@ -78,31 +83,45 @@ def _proxies(host: str) -> Iterator[tuple[str, str]]:
 
 
 def _shared_with_the_cloud(settings: "Settings", cloud: "Settings", folder: Path) -> list[str]:
-    root, faults = folder.resolve().parent, []
-    for name in ("storage_url", "database_url"):
-        if not (url := getattr(settings, name)):
-            continue
-        ours, theirs = _place(url, folder), _place(getattr(cloud, name) or ".", root)
-        if isinstance(ours, Path) and isinstance(theirs, Path):
-            inside = ours.is_relative_to(root) and not ours.is_relative_to(folder.resolve())
-            shared = inside or (theirs != root and ours.is_relative_to(theirs))
-        else:
-            shared = ours == theirs
-        if shared:
-            faults.append(f"{name} is the cloud site's too. Give this site its own.")
-    return faults
+    folder = folder.resolve()
+    theirs = _places(cloud, folder.parent).values()
+
+    def is_shared(ours: Place) -> bool:
+        if not isinstance(ours, Path):
+            return ours in theirs
+        if ours.is_relative_to(folder.parent) and not ours.is_relative_to(folder):
+            return True
+        paths = (place for place in theirs if isinstance(place, Path))
+        return any(ours.is_relative_to(path) or path.is_relative_to(ours) for path in paths)
+
+    return [
+        f"{name} is the cloud site's too. Give this site its own."
+        for name, place in _places(settings, folder).items()
+        if is_shared(place)
+    ]
 
 
-def _place(url: str, folder: Path) -> Path | tuple[object, ...]:
+def _places(settings: "Settings", folder: Path) -> dict[str, Place]:
+    urls = {
+        "storage_url": settings.storage_url,
+        "database_url": settings.database_url,
+        "inbox.url": settings.inbox.url,
+    }
+    return {
+        name: _place(url, folder, _s3_endpoint(settings, url)) for name, url in urls.items() if url
+    }
+
+
+def _place(url: str, folder: Path, s3_endpoint: str) -> Place:
     """A file or folder, a bucket, or a database on its server, whoever signs in to it."""
-    scheme, marker, rest = url.rpartition("::")[2].partition("://")
+    scheme, marker, rest = re.sub(r"^(\w+::)+", "", url).partition("://")
     if not marker or scheme in ("file", "local"):
         return (folder / Path(rest or url).expanduser()).resolve()
     if scheme.startswith("sqlite"):
         return Path(rest[1:]).resolve()
-    parts = urlsplit(url)
+    hosts = {LOOPBACK[0] if is_among(host, ()) else host for host in hosts_of(url, s3_endpoint)}
+    server, _, name = rest.partition("?")[0].rpartition("@")[2].partition("/")
     if not scheme.startswith("postgres"):
-        return (parts.netloc.rpartition("@")[2],)
-    hosts = {LOOPBACK[0] if is_among(host, ()) else host for host in hosts_of(url)}
-    port = parts.netloc.rpartition("@")[2].rpartition("]")[2].partition(":")[2] or "5432"
-    return hosts or {LOOPBACK[0]}, port, parts.path.strip("/") or parts.username
+        return hosts, s3_endpoint.rstrip("/").rpartition(":")[2], server
+    port = server.rpartition("]")[2].partition(":")[2] or POSTGRES_PORT
+    return hosts or {LOOPBACK[0]}, port, name

@@ -13,6 +13,7 @@ from statmill.archive import Archive
 from statmill.model.errors import Outage, UsageError
 from statmill.model.keys import digest
 from statmill.model.sharing import SharedObservation, SharedSeries
+from statmill.resources.ledger.engine import database_address
 from statmill.resources.ledger.sharing_rows import ReceivedSeries, Share
 from statmill.resources.site import Site
 from statmill.resources.warehouse import Record, records
@@ -20,8 +21,6 @@ from statmill.settings import load_settings
 from statmill.sites.routing import UNSTATED
 
 DEFAULT_COLLECTION = "shared"
-CONNECT_SECONDS = 15
-"""Well inside the minute that Dagster gives a sensor."""
 SHARE_VARIABLE = "STATMILL_ONPREM_RESIDENCY__SHARE_URL"
 
 SERIES = """
@@ -148,7 +147,7 @@ def _deliver(site: Site, due: Sequence[Outgoing]) -> None:
                             series_id=series_id, site=site.settings.site, content=item.series
                         )
                     )
-    except sa.exc.SQLAlchemyError as error:
+    except (sa.exc.SQLAlchemyError, ValueError) as error:
         cause = str(getattr(error, "orig", error)).strip().splitlines()[0]
         raise Outage(
             f"The cloud site did not get the changes to shared series: {cause}\n"
@@ -164,9 +163,8 @@ def _cloud_ledger(site: Site) -> Iterator[sa.Engine]:
             yield cloud.ledger.engine
         return
     # No `Ledger`: the role for sharing may touch one table, and never migrates.
-    url = sa.make_url(site.settings.residency.share_url.get_secret_value())
-    patience = {"connect_timeout": CONNECT_SECONDS} if url.get_backend_name() != "sqlite" else {}
-    yield sa.create_engine(url, poolclass=sa.NullPool, connect_args=patience)
+    url = database_address(site.settings.residency.share_url.get_secret_value())
+    yield sa.create_engine(url, poolclass=sa.NullPool)
 
 
 def _refuse_without_a_cloud(site: Site) -> None:

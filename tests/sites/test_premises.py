@@ -40,6 +40,12 @@ def load(archive, monkeypatch):
         (provider("https://a.models.test", "azure"), {}, "login.microsoftonline.com"),
         (provider("http://localhost:8000"), {"HTTP_PROXY": "proxy.test:3128"}, "proxy.test"),
         ('storage_url = "s3://restricted"\n', {}, "s3.amazonaws.com"),
+        ('[inbox]\nurl = "s3://inbox"\n', {"AWS_ENDPOINT_URL": "https://s3.test"}, "s3.test"),
+        (
+            "",
+            {"STATMILL_ONPREM_MONITORING__SENTRY_DSN": "https://hunter2@errs.test/1"},
+            "errs.test",
+        ),
         ('storage_url = "gs://localhost"\n', {}, "gs://"),
         ('storage_url = "simplecache::abfs://db.office.test"\n', {}, "abfs://"),
         ("", {"ONPREM_DATABASE_URL": "postgresql://a:hunter2@sql.test/l"}, "sql.test"),
@@ -65,6 +71,8 @@ def test_a_setting_that_leads_off_the_premises_stops_the_site(load, text, variab
         (provider("http://a.models.test"), {"https_proxy": "p.test", "no_proxy": ".models.test"}),
         ("", {"ONPREM_DATABASE_URL": "postgresql+psycopg2://a:b@db.office.test:5433/l"}),
         ("", {"ONPREM_DATABASE_URL": "postgresql:///l?host=/run/postgresql"}),
+        ('storage_url = "s3://b"\n[storage]\nendpoint_url = "http://10.2.0.9:9000"\n', {}),
+        ('[monitoring]\nsentry_dsn = "https://key@errors.models.test/1"\n', {}),
         ('storage_url = "elsewhere"\n', {"HTTPS_PROXY": "http://proxy.test"}),
         ('[ui]\npages_url = "https://review.test"\n', {}),
         ("", {"STATMILL_ONPREM_RESIDENCY__SHARE_URL": "postgresql://share@sql.test/cloud"}),
@@ -95,6 +103,11 @@ def test_a_store_or_ledger_that_is_the_clouds_too_stops_the_site(load, archive, 
     variables = {f"ONPREM_{name}": ours.format(archive=archive.folder), name: theirs}
     with pytest.raises(UsageError, match=f"{name.lower()} is the cloud site's too"):
         load(**variables, AWS_ENDPOINT_URL="http://127.0.0.1:1")
+
+
+def test_the_cloud_may_not_watch_a_folder_that_holds_the_restricted_inbox(load):
+    with pytest.raises(UsageError, match=r"inbox\.url is the cloud site's too"):
+        load('[inbox]\nurl = "/mnt/scans/secret"\n', cloud='[inbox]\nurl = "/mnt/scans"')
 
 
 def test_commands_and_the_code_location_refuse_before_anything_is_stored(

@@ -2,8 +2,10 @@
 
 import typer
 
+from statmill.cli.audit import audit
+from statmill.cli.provision import provision
 from statmill.cli.share import share
 
 app = typer.Typer()
-for command in (share,):
+for command in (audit, share, provision):
     app.command()(command)
