@@ -1,16 +1,118 @@
-"""The archive's own Dagster instance folder."""
+"""The archive's own Dagster instance: its folder, its storage and its run launcher."""
 
+import os
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
+from uuid import uuid4
 
-from statmill.archive import Archive
+import dagster as dg
+import yaml
+
+from statmill.archive import CLOUD, ONPREM, Archive
+from statmill.model.errors import UsageError
+from statmill.resources.ledger.engine import database_address
+from statmill.settings import Settings, load_settings
+
+STORAGE_VARIABLE = "DAGSTER_DATABASE_URL"
+START_TIMEOUT_SECONDS = 30 * 24 * 3600
+"""A run that waits for a worker counts as starting, and a backlog can be long."""
+QUIET = {"console": {"config": {"log_level": "CRITICAL"}}}
+POOL = {"statement_timeout": 0, "pool_recycle": 3600, "max_overflow": 4}
 
 
 def prepare_home(archive: Archive) -> Path:
-    """Returns the folder, with Dagster's settings and the workspace of both code locations."""
-    archive.dagster_home.mkdir(exist_ok=True)
+    """Returns the folder, with Dagster's settings and the workspace of both code locations.
+
+    With Postgres or a launcher, it is a folder of derived settings inside the archive's.
+    """
+    home = archive.dagster_home
     for name in ("dagster.yaml", "workspace.yaml"):
-        path = archive.dagster_home / name
-        if not path.exists():
-            path.write_bytes(files("statmill").joinpath("templates", name).read_bytes())
-    return archive.dagster_home
+        if not (home / name).exists():
+            _write(home / name, files("statmill").joinpath("templates", name).read_text("utf-8"))
+    if not (additions := _additions(_sites(archive))):
+        return home
+    own = yaml.safe_load((home / "dagster.yaml").read_text("utf-8")) or {}
+    additions.setdefault("storage", own.get("storage", {"sqlite": {"base_dir": str(home)}}))
+    derived = home / "derived"
+    _write(derived / "dagster.yaml", yaml.safe_dump(_merged(own, additions)))
+    _write(derived / "workspace.yaml", (home / "workspace.yaml").read_text("utf-8"))
+    return derived
+
+
+def open_instance(archive: Archive) -> dg.DagsterInstance:
+    instance = dg.DagsterInstance.from_config(str(prepare_home(archive)))
+    # Unless it is pooled, Dagster's Postgres storage connects anew for each event.
+    instance.optimize_for_webserver(**POOL)
+    return instance
+
+
+def _sites(archive: Archive) -> dict[str, Settings]:
+    """The settings of each location. A fault in the other site's is not this one's to report."""
+    sites = {}
+    for location in (CLOUD, ONPREM):
+        site = Archive(archive.root, location == ONPREM)
+        try:
+            settings = load_settings(site.settings_file, site.restricted)
+            if settings.queue.has_workers and not _is_postgres(settings.database_url):
+                variable = "ONPREM_DATABASE_URL" if site.restricted else "DATABASE_URL"
+                raise UsageError(f"Workers need a Postgres database. Set {variable}.")
+            sites[location] = settings
+        except UsageError:
+            if site == archive:
+                raise
+    return sites
+
+
+def _additions(sites: dict[str, Settings]) -> dict[str, Any]:
+    additions: dict[str, Any] = {}
+    urls = [os.environ.get(STORAGE_VARIABLE), *(site.database_url for site in sites.values())]
+    if url := next(filter(_is_postgres, urls), None):
+        address = database_address(url).render_as_string(hide_password=False)
+        additions["storage"] = {"postgres": {"postgres_url": _passed("instance", address)}}
+    queue = next((site.queue for site in sites.values() if site.queue.launcher), None)
+    if not queue:
+        return additions
+    if queue.has_workers:
+        databases = {
+            location: _passed(f"{location}_queue", site.database_url)
+            for location, site in sites.items()
+            if site.queue.has_workers
+        }
+        launcher, config = f"{__package__}.launcher.WorkerLauncher", {"databases": databases}
+        additions["run_monitoring"] = {"start_timeout_seconds": START_TIMEOUT_SECONDS}
+    else:
+        launcher, config = queue.launcher, queue.launcher_config
+    module, _, name = launcher.rpartition(".")
+    additions["run_launcher"] = {"module": module, "class": name, "config": config}
+    additions["concurrency"] = {"runs": {"max_concurrent_runs": queue.max_runs}}
+    return additions
+
+
+def _is_postgres(url: str | None) -> bool:
+    return (url or "").startswith("postgres")
+
+
+def _passed(name: str, url: str) -> dict[str, str]:
+    """A password reaches Dagster's processes through the environment, and is never written."""
+    variable = f"DAGSTER_STATMILL_{name.upper()}"
+    os.environ[variable] = url
+    return {"env": variable}
+
+
+def _merged(own: dict[str, Any], additions: dict[str, Any]) -> dict[str, Any]:
+    merged = own | additions
+    for name in {"concurrency", "runs", "run_monitoring"} & own.keys() & additions.keys():
+        merged[name] = _merged(own[name], additions[name])
+    return merged
+
+
+def _write(path: Path, text: str) -> None:
+    """Whole or not at all."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{uuid4().hex}")
+    try:
+        draft.write_text(text, "utf-8")
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,6 +1,6 @@
 """Running a site's jobs in this process, with the events that a launched run would leave."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Self
 
 import dagster as dg
@@ -8,11 +8,16 @@ import dagster as dg
 from statmill.assets.documents import DOCUMENTS_JOB, batch_config
 from statmill.assets.publishing import PUBLISH_JOB
 from statmill.locations.factory import build_definitions
-from statmill.locations.home import prepare_home
+from statmill.locations.home import QUIET, open_instance
+from statmill.locations.queued_runs import QueuedRuns
 from statmill.resources.site import Site
 
 COMMAND_TAG = "statmill/command"
-QUIET = {"console": {"config": {"log_level": "CRITICAL"}}}
+
+
+def open_runs(site: Site, tell: Callable[[str], None]) -> "LocalRuns | QueuedRuns":
+    """Where the settings say that a command's work is done. `tell` informs whoever waits."""
+    return QueuedRuns(site, tell) if site.settings.queue.has_workers else LocalRuns(site)
 
 
 class LocalRuns:
@@ -23,7 +28,7 @@ class LocalRuns:
         self._tags = {COMMAND_TAG: site.archive.location}
         resource = dg.ResourceDefinition.hardcoded_resource(site)
         self._definitions = build_definitions(site.archive.location, site.archive, resource)
-        self._instance = dg.DagsterInstance.from_config(str(prepare_home(site.archive)))
+        self._instance = open_instance(site.archive)
 
     def __enter__(self) -> Self:
         # With the lock in hand, any such run belongs to a command that was killed.

@@ -3,7 +3,7 @@
 A job's arguments are ids, keys and numbers. They never hold a document's name or text.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -18,8 +18,7 @@ from statmill.resources.ledger.locks import AdvisoryLocks
 
 RUN_TASK = "run"
 PAGES_TASK = "pages"
-PRIORITIES = {RUN_TASK: 1, PAGES_TASK: 0}
-"""A worker helps with another's pages only when there is no batch to call its own."""
+LOWEST_PRIORITY = -(2**31)
 DEPTHS = sa.text("""
     SELECT queue_name,
            count(*) FILTER (WHERE status = 'todo'),
@@ -57,26 +56,30 @@ class JobQueue:
         return sa.inspect(self._engine).has_table("procrastinate_jobs")
 
     def install(self) -> None:
-        with AdvisoryLocks(self._engine).hold("queue"), _faults():
+        with AdvisoryLocks(self._engine).hold("queue"), self._engine.begin() as connection:
             if not self.is_installed():
-                self._app.schema_manager.apply_schema()
+                # Through this connector, Procrastinate's own method escapes each % twice.
+                verbatim = connection.execution_options(no_parameters=True)
+                verbatim.exec_driver_sql(self._app.schema_manager.get_schema())
 
-    def put(self, queue: str, task: str, jobs: Sequence[tuple[str, JSONDict]]) -> None:
-        """Names, each with its arguments. Workers take them in this order."""
-        with _faults():
-            self._app.job_manager.batch_defer_jobs(
-                [
-                    Job(
-                        queue=queue,
-                        task_name=task,
-                        task_kwargs=arguments,
-                        lock=name,
-                        queueing_lock=None,
-                        priority=PRIORITIES[task],
-                    )
-                    for name, arguments in jobs
-                ]
+    def put(
+        self, queue: str, task: str, jobs: Mapping[str, JSONDict], priority: int = LOWEST_PRIORITY
+    ) -> None:
+        """Each name with its arguments. Workers take those of one priority in this order."""
+        batch = [
+            Job(
+                queue=queue,
+                task_name=task,
+                task_kwargs=arguments,
+                lock=name,
+                queueing_lock=None,
+                priority=priority,
             )
+            for name, arguments in jobs.items()
+        ]
+        if batch:
+            with _faults():
+                self._app.job_manager.batch_defer_jobs(batch)
 
     def is_open(self, name: str) -> bool:
         """Whether the job is waiting or running."""
@@ -89,6 +92,13 @@ class JobQueue:
                 if interrupt or status == "todo":
                     self._app.job_manager.cancel_job_by_id(job_id, interrupt, delete_job=True)
         return not self.is_open(name)
+
+    def withdraw_offers(self, run_id: str) -> None:
+        """Removes the page ranges of a run that no worker has begun."""
+        with _faults():
+            for job in self._app.job_manager.list_jobs(task=PAGES_TASK, status="todo"):
+                if job.id and job.task_kwargs["run_id"] == run_id:
+                    self._app.job_manager.cancel_job_by_id(job.id, delete_job=True)
 
     def depths(self) -> list[Depth]:
         """Of the queues that have jobs."""

@@ -6,27 +6,20 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
-import structlog
-
 from statmill.archive import Archive
 from statmill.lexicon import load_lexicon
 from statmill.model.errors import UsageError
 from statmill.model.options import LinkOptions, ReadingOptions
+from statmill.resources.journal import Journal
 from statmill.resources.ledger import FILE, Ledger
 from statmill.resources.pool import Pool
 from statmill.resources.published import Published
 from statmill.resources.store import Store
 from statmill.settings import Settings, load_settings, read_text
-from statmill.settings.workers import Storage
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
-LOG_PROCESSORS: list[structlog.typing.Processor] = [
-    structlog.processors.TimeStamper("iso"),
-    structlog.processors.format_exc_info,
-    structlog.processors.JSONRenderer(ensure_ascii=False),
-]
 MIGRATED = "migrated"
 """Where `statmill migrate` puts the embedded ledger and store once they are copied."""
 
@@ -35,23 +28,34 @@ def _silent(task: str, done: int, total: int) -> None:
     """Nobody watches a run that a sensor started."""
 
 
+@dataclass(frozen=True)
+class Assignment:
+    """A run as a worker gets it from a queue."""
+
+    run_id: str
+    queue: str
+    setup: int
+    attempt: int
+
+
 @dataclass
 class Site:
     archive: Archive
     workers: int | None = None
     on_progress: Callable[[str, int, int], None] = _silent
     settings: Settings = field(init=False)
+    journal: Journal = field(init=False)
     ledger: Ledger = field(init=False)
     store: Store = field(init=False)
-    worker_queue: str = ""
-    """On a worker, the queue whose other workers may help with long documents."""
+    assignment: Assignment | None = None
     last_error: Exception | None = None
     """What ended a run in this process, for the command that started it to explain."""
 
     def __post_init__(self) -> None:
         self.settings = load_settings(self.archive.settings_file, self.archive.restricted)
+        self.journal = Journal(self.archive.log_file, self.settings.site, self.settings.monitoring)
         _refuse_the_old_place(self.archive, self.settings)
-        storage, url = Storage(), self.settings.storage_url or "store"
+        storage, url = self.settings.storage, self.settings.storage_url or "store"
         url = url if "://" in url else str(self.archive.folder / url)
         self.store = Store(url, storage.options(url), storage.patience_seconds)
         self.ledger = Ledger(
@@ -88,10 +92,8 @@ class Site:
         return read_warehouse(self.published.fetch())
 
     def log(self, event: str, **details: object) -> None:
-        """Adds a line of JSON to the site's own log, which never leaves its folder."""
-        with self.archive.log_file.open("a", encoding="utf-8") as stream:
-            logger = structlog.wrap_logger(structlog.WriteLogger(stream), LOG_PROCESSORS)
-            logger.msg(event, **details)
+        """Adds a line of JSON to the site's own log."""
+        self.journal.write(event, **details)
 
     def reading_options(self, collection: str) -> ReadingOptions:
         chosen = self.settings.collection(collection)

@@ -5,7 +5,7 @@ import shutil
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -77,6 +77,11 @@ class Store:
             for path, facts in found.items()
             if not Path(path).name.startswith(".")
         }
+
+    def remove(self, name: str) -> None:
+        """A file, or a folder with all that is in it."""
+        with suppress(FileNotFoundError):
+            self._try(lambda: self._place[0].rm(glob.escape(self._path(name)), recursive=True))
 
     def put_file(self, name: str, source: Path) -> None:
         if not self.is_local:

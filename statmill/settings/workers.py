@@ -42,8 +42,6 @@ class Queue(Section):
     """Of one run. A batch that kills every worker must not go round for ever."""
     dead_seconds: PositiveFloat = 30
     """A worker that has been silent for so long is dead, and its job is given to another."""
-    drain_seconds: Annotated[float, Field(ge=0)] = 25
-    """How long a job may go on after SIGTERM. Kubernetes allows 30 seconds by default."""
 
     @property
     def has_workers(self) -> bool:

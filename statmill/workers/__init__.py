@@ -1,1 +1,1 @@
-"""Workers on other machines, and the queue that feeds them."""
+"""Workers, which take runs from a site's queue, and the move of an archive to servers."""

@@ -2,4 +2,8 @@
 
 import typer
 
+from statmill.cli.worker import execute_run, worker
+
 app = typer.Typer()
+app.command()(worker)
+app.command(hidden=True)(execute_run)

@@ -1,0 +1,60 @@
+"""`statmill worker`: taking runs from a queue."""
+
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from statmill.archive import find_archive
+from statmill.cli.console import say
+from statmill.cli.options import ArchiveOption, RestrictedOption
+from statmill.model.errors import UsageError
+
+QUEUES = ("cpu", "gpu", "restricted")
+WorkersOption = Annotated[int | None, typer.Option(min=1, help="How many processes read.")]
+
+
+def worker(
+    queue: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAME", help="cpu, gpu or restricted. Repeat it for both cpu and gpu."
+        ),
+    ] = None,
+    archive: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Its settings name the database. Default: DATABASE_URL."),
+    ] = None,
+    restricted: RestrictedOption = False,
+    workers: WorkersOption = None,
+) -> None:
+    """Take runs from a queue in Postgres, until stopped."""
+    from statmill.workers.worker import work
+
+    queues = queue or ["restricted" if restricted else "cpu"]
+    if unknown := [name for name in queues if name not in QUEUES]:
+        raise UsageError(f"There is no queue {unknown[0]}. There are: {', '.join(QUEUES)}.")
+    restricted = restricted or "restricted" in queues
+    if restricted and set(queues) != {"restricted"}:
+        raise UsageError("A worker of the restricted queue takes no other. Start one for each.")
+    work(queues, restricted, find_archive(archive, restricted) if archive else None, workers, _tell)
+
+
+def execute_run(
+    run_id: str,
+    queue: str,
+    setup: int,
+    attempt: int,
+    archive: ArchiveOption = None,
+    workers: WorkersOption = None,
+) -> None:
+    """What a worker starts for each run."""
+    from statmill.locations.assigned_run import execute_assigned_run
+    from statmill.resources.site import Assignment
+
+    execute_assigned_run(find_archive(archive), Assignment(run_id, queue, setup, attempt), workers)
+
+
+def _tell(message: str) -> None:
+    say(f"{datetime.now():%Y-%m-%d %H:%M:%S} {message}")

@@ -1,0 +1,98 @@
+"""Taking the steward's settings, lexicon and models to workers, which have no archive folder.
+
+Stage keys depend on all three, so a worker that used its own would make other numbers.
+"""
+
+import os
+import shutil
+from pathlib import Path
+
+from statmill.archive import Archive
+from statmill.model.errors import UsageError
+from statmill.resources.ledger.worker_rows import Setup
+from statmill.resources.site import Site
+from statmill.settings import read_text
+from statmill.sources import is_url, without_secrets
+
+SHARED_SETTINGS = (
+    "parser",
+    "limits",
+    "ocr",
+    "checks",
+    "upgrades",
+    "ladder",
+    "chunks",
+    "collections",
+    "backlog",
+    "stop_rule",
+    "queue__attempts",
+    "residency__routes",
+    "residency__own_hosts",
+    "storage__endpoint_url",
+    "ui__pages_url",
+)
+"""Those whose variables go along. All others describe a machine, or may hold a secret."""
+
+
+def read_setup(archive: Archive) -> Setup:
+    models = archive.models.rglob("*.[sS][qQ][lL]")
+    # A restricted site reads the routing table of the root's settings too.
+    paths = {archive.settings_file, Archive(archive.root).settings_file, archive.lexicon_file}
+    files = {
+        path.relative_to(archive.root).as_posix(): read_text(path)
+        for path in sorted([*paths, *models])
+        if path.is_file()
+    }
+    prefixes = tuple(f"STATMILL_{_scope(archive)}{name.upper()}__" for name in SHARED_SETTINGS)
+    variables = {
+        name: value
+        for name, value in os.environ.items()
+        if f"{name.upper()}__".startswith(prefixes)
+    }
+    return Setup(files=files, variables=variables)
+
+
+def share_setup(site: Site) -> Setup:
+    """Makes the site's the latest one in the ledger."""
+    setup, url = read_setup(site.archive), site.store.url
+    if not is_url(url) or url == without_secrets(url):
+        setup.variables[f"{_scope(site.archive)}STORAGE_URL"] = url
+    latest = site.ledger.last(Setup)
+    if latest and (latest.files, latest.variables) == (setup.files, setup.variables):
+        return latest
+    site.ledger.save(setup)
+    return setup
+
+
+class WorkingCopy:
+    """A worker's stand-in for the archive folder. The worker's own variables outrank a setup's."""
+
+    def __init__(self, folder: Path, restricted: bool) -> None:
+        self.archive = Archive(folder, restricted)
+        self.archive.create()
+        self._written: list[Path] = []
+        self._borrowed: list[str] = []
+
+    def adopt(self, setup: Setup) -> None:
+        self.drop()
+        for name, text in setup.files.items():
+            path = (self.archive.root / name).resolve()
+            if not path.is_relative_to(self.archive.root):
+                raise UsageError(f"The ledger's setup names a file outside the archive: {name}")
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_text(text, "utf-8")
+            self._written.append(path)
+        self._borrowed = [name for name in setup.variables if name not in os.environ]
+        os.environ.update({name: setup.variables[name] for name in self._borrowed})
+
+    def drop(self) -> None:
+        while self._written:
+            self._written.pop().unlink()
+        while self._borrowed:
+            del os.environ[self._borrowed.pop()]
+        shutil.rmtree(self.archive.models)
+        self.archive.create()
+
+
+def _scope(archive: Archive) -> str:
+    return "ONPREM_" if archive.restricted else ""
