@@ -3,11 +3,12 @@
 import csv
 import json
 import sys
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from statmill.archive import find_archive
+from statmill.archive import Archive, find_archive
 from statmill.cli.console import say, show_table
 from statmill.cli.options import ArchiveOption, JsonOption, RestrictedOption
 from statmill.model.errors import UsageError
@@ -35,7 +36,7 @@ def sql(
 
     from statmill.resources.warehouse import read_warehouse
 
-    with read_warehouse(find_archive(archive, restricted).warehouse) as warehouse:
+    with read_warehouse(_current_release(find_archive(archive, restricted))) as warehouse:
         try:
             result = warehouse.execute(sys.stdin.read() if query == "-" else query or CONTENTS)
             if result is None:
@@ -60,3 +61,16 @@ def sql(
         say(f"These are the first {ROWS_SHOWN} rows. --csv prints them all.")
     else:
         show_table(columns, rows)
+
+
+def _current_release(archive: Archive) -> Path:
+    """Only a shared site's ledger is opened, to see whether another machine has a later one."""
+    from statmill.settings import load_settings
+
+    settings = load_settings(archive.settings_file, archive.restricted)
+    if not (settings.database_url or settings.storage_url):
+        return archive.warehouse
+    from statmill.resources.site import Site
+
+    with Site(archive) as site:
+        return site.published.fetch()

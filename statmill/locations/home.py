@@ -40,6 +40,15 @@ def prepare_home(archive: Archive) -> Path:
     return derived
 
 
+def workspace_file(home: Path, only: str | None) -> Path:
+    """That of both code locations, or of the one named."""
+    if not only:
+        return home / "workspace.yaml"
+    location = {"module_name": f"{__package__}.{only}", "location_name": only}
+    _write(home / f"{only}.yaml", yaml.safe_dump({"load_from": [{"python_module": location}]}))
+    return home / f"{only}.yaml"
+
+
 def open_instance(archive: Archive) -> dg.DagsterInstance:
     instance = dg.DagsterInstance.from_config(str(prepare_home(archive)))
     # Unless it is pooled, Dagster's Postgres storage connects anew for each event.

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from statmill.archive import ARCHIVE_VARIABLE, Archive
-from statmill.locations.home import prepare_home
+from statmill.locations.home import prepare_home, workspace_file
 from statmill.model.errors import StatmillError, UsageError
 
 LOOPBACK = "127.0.0.1"
@@ -19,12 +19,14 @@ STOP_SECONDS = 60
 
 
 @contextmanager
-def dagster_running(archive: Archive, port: int) -> Iterator["subprocess.Popen[bytes]"]:
+def dagster_running(
+    archive: Archive, port: int, only: str | None = None
+) -> Iterator["subprocess.Popen[bytes]"]:
     """Yields once the UI answers. It has no sign-in, so it listens on loopback only."""
     if is_listening(port):
         raise UsageError(f"Port {port} is in use. Choose another with --port.")
     home = prepare_home(archive)
-    log = home / "ui.log"
+    log = archive.dagster_home / "ui.log"
     environment = os.environ | {
         ARCHIVE_VARIABLE: str(archive.root),
         "STATMILL_UI__PORT": str(port),
@@ -32,18 +34,9 @@ def dagster_running(archive: Archive, port: int) -> Iterator["subprocess.Popen[b
         "DAGSTER_HOME": str(home),
         "DAGSTER_DISABLE_TELEMETRY": "1",
     }
-    command = [
-        sys.executable,
-        "-m",
-        "dagster",
-        "dev",
-        "-w",
-        "workspace.yaml",
-        "-h",
-        LOOPBACK,
-        "-p",
-        str(port),
-    ]
+    workspace = workspace_file(home, only).name
+    command = [sys.executable, "-m", "dagster", "dev", "-w", workspace]
+    command += ["-h", LOOPBACK, "-p", str(port)]
     with log.open("wb") as output:
         process = subprocess.Popen(
             command,

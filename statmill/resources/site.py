@@ -12,6 +12,7 @@ from statmill.model.errors import UsageError
 from statmill.model.options import LinkOptions, ReadingOptions
 from statmill.resources.journal import Journal
 from statmill.resources.ledger import FILE, Ledger
+from statmill.resources.ledger.rows import Document
 from statmill.resources.pool import Pool
 from statmill.resources.published import Published
 from statmill.resources.store import Store
@@ -43,6 +44,7 @@ class Site:
     archive: Archive
     workers: int | None = None
     on_progress: Callable[[str, int, int], None] = _silent
+    is_migrating: bool = False
     settings: Settings = field(init=False)
     journal: Journal = field(init=False)
     ledger: Ledger = field(init=False)
@@ -61,6 +63,8 @@ class Site:
         self.ledger = Ledger(
             self.settings.database_url, self.archive.folder, storage.patience_seconds
         )
+        if self.ledger.is_postgres and not self.is_migrating:
+            _refuse_a_second_ledger(self.archive, self.ledger)
 
     def __enter__(self) -> Self:
         return self
@@ -127,3 +131,17 @@ def _refuse_the_old_place(archive: Archive, settings: Settings) -> None:
         if not getattr(settings, name) and (archive.folder / MIGRATED / part).exists():
             variable = ("ONPREM_" if archive.restricted else "") + name.upper()
             raise UsageError(f"{archive.folder} has been migrated. Set {variable} to open it.")
+
+
+def _refuse_a_second_ledger(archive: Archive, ledger: Ledger) -> None:
+    """It would know none of the corrections, and publish over the releases that hold them."""
+    if (
+        (archive.folder / FILE).exists()
+        and archive.warehouse.exists()
+        and not ledger.last(Document)
+    ):
+        ledger.close()
+        raise UsageError(
+            f"{archive.folder} has a ledger of its own, and the one in Postgres is empty. "
+            f"Move it there with: statmill migrate{' --restricted' if archive.restricted else ''}"
+        )

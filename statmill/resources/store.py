@@ -123,7 +123,7 @@ class Store:
 
         rows = rows.replace_schema_metadata({"statmill_format": str(FORMAT)})
         with self._writing(name) as target:
-            pyarrow.parquet.write_table(rows, target, compression="zstd")
+            pyarrow.parquet.write_table(rows, target, compression="zstd", write_page_checksum=True)
 
     def rows(
         self, connection: "DuckDBPyConnection", names: Sequence[str], schema: "pa.Schema"

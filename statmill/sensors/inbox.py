@@ -2,27 +2,29 @@
 
 import json
 import time
+from collections.abc import Iterator
 
 import dagster as dg
 
 from statmill.assets.discretion import discreetly
 from statmill.model.keys import digest
+from statmill.pipeline.inbox import inbox_files, put_away
 from statmill.pipeline.ingest import ingest, unseen
 from statmill.pipeline.standing import load_standings, work_of
 from statmill.resources.site import Site
 from statmill.sensors.requests import Answer, is_running, request_batches
-from statmill.sources import find_files
+from statmill.sources import SourceFile
 
 INGEST_SECONDS = 20
 """Dagster gives a tick a minute. Files that do not fit wait for the next one."""
 
 
 def inbox(context: dg.SensorEvaluationContext, site: dg.ResourceParam[Site]) -> Answer:
-    """Takes in the files of `inbox/` that have stopped changing, and starts their batches."""
+    """Takes in the inbox's files that have stopped changing, and starts their batches."""
     if is_running(context, site):
         return dg.SkipReason("A batch is running.")
     started = time.time()
-    files = unseen(site, find_files([site.archive.inbox])) if site.archive.inbox.is_dir() else []
+    files = list(discreetly(site, _new_files(site)))
     # Copying may keep a file's old times, so only watching it tells. The cursor holds no names.
     marks = {digest(file.public_location, file.stamp): file for file in files}
     earlier: dict[str, float] = json.loads(context.cursor or "{}")
@@ -44,3 +46,8 @@ def inbox(context: dg.SensorEvaluationContext, site: dg.ResourceParam[Site]) -> 
     if not due and len(files) > len(settled):
         return dg.SkipReason(f"{len(files) - len(settled)} files may still be being copied.")
     return request_batches(site, work_of(due))
+
+
+def _new_files(site: Site) -> Iterator[SourceFile]:
+    put_away(site)
+    yield from unseen(site, inbox_files(site))

@@ -33,6 +33,8 @@ def open_engine(address: sa.URL) -> sa.Engine:
     engine = sa.create_engine(address, pool_pre_ping=not is_sqlite)
     if is_sqlite:
         sa.event.listen(engine, "connect", _tune_sqlite)
+    else:
+        sa.event.listen(engine, "before_cursor_execute", _without_nul, retval=True)
     return engine
 
 
@@ -62,6 +64,21 @@ def is_fault(context: sa.engine.ExceptionContext) -> bool:
         or (getattr(error, "pgcode", None) or "").startswith(POSTGRES_FAULTS)
         or getattr(error, "sqlite_errorname", "").startswith(SQLITE_FAULTS)
     )
+
+
+def _without_nul(
+    _connection: object, _cursor: object, statement: str, values: Any, *_: object
+) -> tuple[str, Any]:
+    """A damaged document's text may hold the one character that Postgres cannot store."""
+
+    def storable(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {name: storable(each) for name, each in value.items()}
+        if type(value) in (list, tuple):
+            return type(value)(map(storable, value))
+        return value.replace("\0", "\ufffd") if isinstance(value, str) else value
+
+    return statement, storable(values)
 
 
 def _tune_sqlite(connection: Any, _: object) -> None:
