@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from statmill.model.errors import UsageError
 from statmill.model.facts import Stage
 from statmill.resources.ledger.rows import Document, StageResult
 from statmill.resources.site import Site
@@ -11,7 +12,9 @@ from statmill.sites.routing import route_of
 def chunk_providers(site: Site, document: Document) -> list[str]:
     """The provider that may see its text for chunking, then any fallback. Mostly there is none."""
     name, remote = site.settings.chunks.provider, site.settings.remote
-    if not remote.enabled or name not in remote.providers:
+    if name and name not in remote.providers:
+        raise UsageError(f"chunks.provider is {name}, and there is no [remote.providers.{name}].")
+    if not name or not remote.enabled:
         return []
     allowed = route_of(site, document).allowed(remote.providers)
     chain = (name, remote.providers[name].fallback) if name in allowed else ()

@@ -27,14 +27,15 @@ def chunk_documents(
             layout.output,
             site.settings.chunks,
             gateway.only(chunk_providers(site, document)),
+            gateway.policy.seconds_per_call * max(layout.facts.pages, 1),
         )
         for key, (document, layout) in by_key.items()
     )
 
     def seconds(job: ChunkJob) -> float:
         document, layout = by_key[job.key]
-        asking = gateway.policy.seconds_per_call * len(job.gateway.providers)
-        return time_limit(site, document, layout.facts.pages) + asking * max(layout.facts.pages, 1)
+        asking = job.asking_seconds if job.gateway.providers else 0
+        return time_limit(site, document, layout.facts.pages) + asking
 
     for done, (job, chunked) in enumerate(site.pool.map(cut_into_chunks, jobs, seconds), 1):
         site.on_progress(Stage.CHUNKS, done, len(due))

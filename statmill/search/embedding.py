@@ -5,12 +5,15 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol
 
 from statmill.model.errors import StatmillError
-from statmill.providers import Provider, RemoteError
+from statmill.providers import Fault, Provider, RemoteError
 from statmill.resources.site import Site
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
+
+SURELY_FITS = 500
+"""In characters. Some servers refuse a text of over 512 tokens, and some scripts take one each."""
 
 
 class Embedder(Protocol):
@@ -38,6 +41,8 @@ class RemoteEmbedder:
             answer = self.provider.embed(texts)
         except RemoteError as error:
             self.cost += error.cost
+            if error.fault is Fault.REFUSED and max(map(len, texts)) > SURELY_FITS:
+                return self.embed([text[:SURELY_FITS] for text in texts])
             raise _no_embeddings(error) from None
         self.cost += answer.cost
         return np.array(answer.value, np.float32)

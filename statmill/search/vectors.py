@@ -14,7 +14,7 @@ VECTORS = pa.schema({"text_hash": pa.string(), "vector": pa.list_(pa.float32())}
 TEXTS_PER_FILE = 1024
 """The most work that a failure or a stop can lose."""
 LONGEST_TEXT = 2000
-"""In characters. It fits the smallest context of a served model, 512 tokens."""
+"""In characters. In English, that is under the 512 tokens that every served model takes."""
 
 TEXTS = """
     CREATE TEMPORARY TABLE embedded AS

@@ -38,6 +38,8 @@ class ChunkJob:
     options: Chunks
     gateway: Gateway
     """With no provider, unless a language model is set and the document may be shown to it."""
+    asking_seconds: float
+    """After this the model is asked no more, and rules do the rest."""
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,7 @@ def chunks_place(output: str) -> str:
 def cut_into_chunks(job: ChunkJob) -> Chunked:
     started = time.perf_counter()
     layouts = job.store.get(places.objects(Stage.LAYOUT, job.layout), list[PageLayout])
-    model = ModelEditor(job.gateway, job.options.provider)
+    model = ModelEditor(job.gateway.within(job.asking_seconds), job.options.provider)
     chunks = chunk_document(layouts, job.options, model if job.gateway.providers else Editor())
     # Made in part without the model, they must not take the place of the whole result.
     output = f"{job.key}-{digest(chunks, length=8)}" if model.problem else job.key

@@ -10,6 +10,8 @@ from statmill.search.chunks.chunk import Chunk, ChunkKind, Spot
 from statmill.search.chunks.sections import PrintedTable, share_of_page
 
 BAR = " | "
+MOST_LEVELS = 8
+"""Of labels above a row. More are a staircase of indents, not a hierarchy."""
 
 
 @dataclass(frozen=True)
@@ -89,7 +91,7 @@ def _rows(table: Table) -> list[Row]:
         )
         parent = rows.get(place) if (place := parents.get(number)) is not None else None
         above = (*parent.above, parent.label) if parent else carried.get(number, ())
-        rows[number] = Row(cells, BAR.join(texts).rstrip(" |"), label, above)
+        rows[number] = Row(cells, BAR.join(texts).rstrip(" |"), label, above[-MOST_LEVELS:])
     return list(rows.values())
 
 
