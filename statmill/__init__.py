@@ -1,7 +1,9 @@
 """Statmill turns an archive of official documents into verified statistical series.
 
-What is exported here is all that a parser in another package needs.
+Exported here are `Catalog`, for analysts, and all that a parser in another package needs.
 """
+
+from typing import TYPE_CHECKING
 
 from statmill.model.errors import Cause, DocumentError, StatmillError
 from statmill.model.geometry import Box
@@ -9,12 +11,16 @@ from statmill.model.layout import Block, BlockKind, Cell, Table
 from statmill.model.page import Page
 from statmill.parsers.protocol import Parser, ParseResult
 
+if TYPE_CHECKING:
+    from statmill.api import Catalog
+
 __version__ = "0.1.0"
 
 __all__ = [
     "Block",
     "BlockKind",
     "Box",
+    "Catalog",
     "Cause",
     "Cell",
     "DocumentError",
@@ -25,3 +31,12 @@ __all__ = [
     "Table",
     "__version__",
 ]
+
+
+def __getattr__(name: str) -> "type[Catalog]":
+    """Every command and worker imports this package, and few of them need DuckDB and pandas."""
+    if name != "Catalog":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from statmill.api import Catalog
+
+    return Catalog

@@ -19,16 +19,7 @@ app = typer.Typer(no_args_is_help=True, help="List, show, merge, split and renam
 
 SeriesId = Annotated[str, typer.Argument(metavar="SERIES_ID")]
 
-MATCHING = """
-    SELECT series_id, name, frequency, min(period) AS first, max(period) AS last,
-           count(period) AS periods
-    FROM series LEFT JOIN observations USING (series_id)
-    WHERE collection = coalesce($collection, collection)
-      AND NOT list_contains([
-          contains(lower(strip_accents(concat_ws(' ', name, table_title, collection))),
-                   lower(strip_accents(word)))
-          FOR word IN $words::VARCHAR[]], false)
-    GROUP BY ALL ORDER BY name, series_id LIMIT $limit"""
+LISTED = ("series_id", "name", "frequency", "first_period", "last_period", "periods")
 OFFERS = """
     SELECT o.series_id, a.name, o.other_id, b.name AS other_name, o.reason
     FROM link_offers o JOIN series a USING (series_id) JOIN series b ON b.series_id = o.other_id
@@ -53,16 +44,16 @@ def list_series(
     restricted: RestrictedOption = False,
 ) -> None:
     """List series, or the links that wait for a decision."""
+    from statmill.catalog import listing
     from statmill.resources.warehouse import records
 
-    parameters: dict[str, object] = {"collection": collection, "limit": limit + 1}
-    if not offers:
-        parameters["words"] = " ".join(words or ()).split()
-    with (
-        open_site(archive, restricted) as site,
-        site.warehouse() as warehouse,
-    ):
-        rows = records(warehouse, OFFERS if offers else MATCHING, parameters)
+    with open_site(archive, restricted) as site, site.warehouse() as warehouse:
+        if offers:
+            rows = records(warehouse, OFFERS, {"collection": collection, "limit": limit + 1})
+        else:
+            wanted = listing.Wanted(" ".join(words or ()), collection, limit=limit + 1)
+            found = records(warehouse, listing.SERIES, wanted.parameters)
+            rows = [{name: series[name] for name in LISTED} for series in found]
     show_records(rows[:limit], "No links wait for a decision." if offers else "No series matches.")
     if rows[limit:]:
         say(f"These are the first {limit}. Add words, or raise --limit.")

@@ -9,14 +9,6 @@ import typer
 from statmill.cli.console import plain, say, show_fields, show_records
 from statmill.cli.options import ArchiveOption, JsonOption, RestrictedOption, open_site
 
-VINTAGES = """
-    SELECT vintages.edition_date, file_name, value, state, value_id
-    FROM vintages JOIN documents USING (document_id)
-    WHERE series_id = $series AND period = $period ORDER BY recency"""
-CORRECTIONS = """
-    SELECT correction_id, field, old_text, new_text, reason, author, release
-    FROM corrections WHERE value_id = $id"""
-
 
 def trace(
     value_id: Annotated[str, typer.Argument(metavar="VALUE_ID")],
@@ -28,17 +20,13 @@ def trace(
     restricted: RestrictedOption = False,
 ) -> None:
     """Show a value's file, page, labels, evidence, vintages and corrections."""
+    from statmill.catalog.sources import history_of
     from statmill.pipeline.provenance import box_of, crop, find_reading
-    from statmill.resources.warehouse import records
 
     with open_site(archive, restricted) as site:
         reading = find_reading(site, value_id)
-        place = {"series": reading.get("series_id"), "period": reading["period"]}
         with site.warehouse() as warehouse:
-            history = {
-                "vintages": records(warehouse, VINTAGES, place),
-                "corrections": records(warehouse, CORRECTIONS, {"id": value_id}),
-            }
+            history = history_of(warehouse, reading)
         if png:
             png.parent.mkdir(parents=True, exist_ok=True)
             png.write_bytes(crop(site, reading))

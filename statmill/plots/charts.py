@@ -102,7 +102,7 @@ def lines(
     *,
     x_label: str = "",
     y_label: str = "",
-    x_ticks: Mapping[float, str] | None = None,
+    x_ticks: Mapping[Any, str] | None = None,
     from_zero: bool = False,
     size: Size = SIZE,
 ) -> Markup:
@@ -121,7 +121,7 @@ def lines(
         axes.update_datalim([(_position(point.x), 0) for point in points], updatey=False)
         axes.autoscale_view()
         if x_ticks is not None:
-            axes.set_xticks(list(x_ticks), [printable(label) for label in x_ticks.values()])
+            axes.set_xticks(list(map(_position, x_ticks)), list(map(printable, x_ticks.values())))
         elif any(isinstance(point.x, date) for point in points):
             locator = dates.AutoDateLocator(minticks=3, maxticks=size[0] // 75)
             axes.xaxis.set_major_locator(locator)

@@ -14,10 +14,11 @@ from statmill.model.errors import StatmillError, UsageError
 from statmill.pipeline.decisions import ConflictError
 from statmill.resources.site import Site
 from statmill.review.queue import Queue
-from statmill.web import document_routes, review_routes
+from statmill.web import catalog_routes, document_routes, record_routes, review_routes
 from statmill.web.access import Access, Guard
 from statmill.web.rendering import page
 
+AREAS = (review_routes, document_routes, catalog_routes, record_routes)
 LARGEST_BODY = 2_000_000
 """In bytes: room to take back the decisions on a table of 200,000 values."""
 
@@ -27,7 +28,7 @@ def build_app(sites: Sequence[Site], access: Access, dagster_link: str) -> Starl
         routes=[
             Route("/", lambda _: RedirectResponse(f"/{sites[0].archive.location}/")),
             Mount("/static", StaticFiles(packages=[(__package__, "static")])),
-            Mount("/{location}", routes=[*review_routes.ROUTES, *document_routes.ROUTES]),
+            Mount("/{location}", routes=[route for area in AREAS for route in area.ROUTES]),
         ],
         middleware=[Middleware(Guard, access)],
         exception_handlers={StatmillError: _explain, HTTPException: _explain},

@@ -1,4 +1,4 @@
-"""A document's page, and the pictures of pages and values."""
+"""A document's page, and the pictures of pages, values and passages."""
 
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
@@ -6,6 +6,7 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from statmill.model.errors import DocumentError
+from statmill.pipeline.chunk_pictures import chunk_picture
 from statmill.pipeline.standing import named_standings
 from statmill.resources.warehouse import records
 from statmill.review.background import grid_of, has_page_pictures
@@ -60,6 +61,8 @@ def picture(request: Request) -> Response:
     try:
         if "value_id" in path:
             png = value_picture(site, path["value_id"])
+        elif "chunk_id" in path:
+            png = chunk_picture(site, path["chunk_id"])
         else:
             png = page_picture(site, path["document_id"], path["page"])
     except DocumentError as error:
@@ -72,4 +75,5 @@ ROUTES = [
     Route("/documents/{document_id}/pages/{page:int}", document),
     Route("/documents/{document_id}/pages/{page:int}/picture.png", picture),
     Route("/values/{value_id}/crop.png", picture),
+    Route("/chunks/{chunk_id}/crop.png", picture),
 ]

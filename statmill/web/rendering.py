@@ -1,6 +1,7 @@
 """From a request to its site, and from a template to HTML. All text is escaped."""
 
 from collections.abc import Mapping
+from functools import partial
 from itertools import takewhile
 from urllib.parse import quote, urlencode
 
@@ -9,6 +10,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import HTMLResponse
 
+from statmill.catalog.wording import FREQUENCIES, STATUSES, grouped, unit_in_words
 from statmill.model.reading import PATH_SEPARATOR
 from statmill.review.answers import CHANGES, CHOICES, USUAL_REASONS, describe
 from statmill.review.cases import plain_number
@@ -31,24 +33,22 @@ def queue_of(request: Request) -> Queue:
     raise HTTPException(404, "No such site is served here.")
 
 
+def url(request: Request, /, *parts: object, **query: object) -> str:
+    """An address within the request's site."""
+    path = "/".join(quote(str(part), safe="") for part in (_location(request), *parts))
+    return f"/{path}{'' if parts else '/'}{_query(query)}"
+
+
 def render(request: Request, template: str, context: Mapping[str, object]) -> str:
-    queues: dict[str, Queue] = request.app.state.queues
-    asked = request.path_params.get("location")
-    location = asked if asked in queues else next(iter(queues))
-
-    def url(*parts: object, **query: object) -> str:
-        path = "/".join(quote(str(part), safe="") for part in (location, *parts))
-        return f"/{path}{'' if parts else '/'}{_query(query)}"
-
     def dagster_url(*path: str, **query: object) -> str:
         return f"{request.app.state.dagster_link}/{'/'.join(path)}{_query(query)}"
 
     return TEMPLATES.get_template(template).render(
         context,
-        url=url,
+        url=partial(url, request),
         dagster_url=dagster_url,
-        location=location,
-        locations=list(queues),
+        location=_location(request),
+        locations=list(request.app.state.queues),
         author=request.user,
     )
 
@@ -57,15 +57,6 @@ def page(
     request: Request, template: str, context: Mapping[str, object], status: int = 200
 ) -> HTMLResponse:
     return HTMLResponse(render(request, template, context), status)
-
-
-def grouped(value: float | None) -> str:
-    """Grouped by thin spaces, which no reader takes for a decimal mark."""
-    whole, point, decimals = plain_number(None if value is None else abs(value)).partition(".")
-    if not whole:
-        return "missing"
-    sign = "−" if value and value < 0 else ""
-    return sign + f"{int(whole):,}".replace(",", "\u202f") + point + decimals
 
 
 def sentence(text: str) -> str:
@@ -81,12 +72,25 @@ def under(label: str, above: str) -> str:
     return "\u2003" * shared + " › ".join([*parents[shared:], own])
 
 
+def _location(request: Request) -> str:
+    queues: dict[str, Queue] = request.app.state.queues
+    asked: str = request.path_params.get("location", "")
+    return asked if asked in queues else next(iter(queues))
+
+
 def _query(fields: Mapping[str, object]) -> str:
     filled = {name: value for name, value in fields.items() if value}
     return f"?{urlencode(filled)}" if filled else ""
 
 
-TEMPLATES.globals |= {"CHANGES": CHANGES, "CHOICES": CHOICES, "USUAL_REASONS": USUAL_REASONS}
+TEMPLATES.globals |= {
+    "CHANGES": CHANGES,
+    "CHOICES": CHOICES,
+    "FREQUENCIES": FREQUENCIES,
+    "STATUSES": STATUSES,
+    "USUAL_REASONS": USUAL_REASONS,
+    "unit_in_words": unit_in_words,
+}
 TEMPLATES.filters |= {
     "count": "{:,}".format,
     "describe": describe,

@@ -1,0 +1,110 @@
+"""What changed in the observations from one release to another."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import pyarrow as pa
+from duckdb import DuckDBPyConnection
+
+from statmill.catalog.releases import find_release, require_collection
+from statmill.catalog.wording import STATUSES, grouped, unit_in_words
+from statmill.resources.warehouse import Record
+
+CHANGES = """
+    WITH before AS (FROM data_as_of($old) WHERE collection = coalesce($collection, collection)),
+    after AS (FROM data_as_of($new) WHERE collection = coalesce($collection, collection)),
+    gone AS (FROM before ANTI JOIN after USING (series_id, period)),
+    come AS (FROM after ANTI JOIN before USING (series_id, period)),
+    pairs AS (
+        SELECT b, a FROM before b JOIN after a USING (series_id, period)
+        WHERE (b.value, b.unit, b.unit_mult, b.obs_status)
+            IS DISTINCT FROM (a.value, a.unit, a.unit_mult, a.obs_status)
+        UNION ALL
+        SELECT if(b.series_id IS NULL, NULL, b), if(a.series_id IS NULL, NULL, a)
+        FROM gone b FULL JOIN come a USING (value_id)
+    ),
+    reasons AS (
+        SELECT value_id, arg_max(reason, correction_id) AS reason FROM corrections
+        WHERE release > least($old, $new) AND release <= greatest($old, $new) GROUP BY value_id
+    )
+    SELECT
+        CASE
+            WHEN b IS NULL THEN 'added'
+            WHEN a IS NULL THEN 'removed'
+            WHEN (b.series_id, b.period) <> (a.series_id, a.period) THEN 'moved'
+            WHEN b.unit_mult <> a.unit_mult AND abs(b.value * 10 ** (b.unit_mult - a.unit_mult)
+                - a.value) <= 1e-12 * abs(a.value) THEN 'rescaled'
+            WHEN b.value IS DISTINCT FROM a.value
+                OR (b.unit_mult <> a.unit_mult AND a.value IS NOT NULL) THEN 'revised'
+            ELSE 'annotated'
+        END AS change,
+        coalesce(a, b).series_id AS series_id, coalesce(a, b).name AS name,
+        coalesce(a, b).collection AS collection, coalesce(a, b).period AS period,
+        b.value AS old_value, a.value AS new_value,
+        b.unit AS old_unit, a.unit AS new_unit,
+        b.unit_mult AS old_unit_mult, a.unit_mult AS new_unit_mult,
+        b.obs_status AS old_obs_status, a.obs_status AS new_obs_status,
+        b.series_id AS old_series_id, b.period AS old_period,
+        coalesce(a, b).file_name AS file_name, coalesce(a, b).value_id AS value_id,
+        coalesce(mine.reason, former.reason) AS reason
+    FROM pairs
+    LEFT JOIN reasons mine ON mine.value_id = a.value_id
+    LEFT JOIN reasons former ON former.value_id = b.value_id
+    ORDER BY list_position($kinds, change), collection, name, series_id, period"""
+KINDS = ["revised", "moved", "removed", "annotated", "rescaled", "added"]
+"""Those that most concern someone who has used the older numbers come first."""
+
+
+@dataclass(frozen=True)
+class Changes:
+    old: int
+    """0 is the time before the first release."""
+    new: int
+    rows: pa.Table
+
+    def counts(self) -> dict[str, int]:
+        """By kind, in the order of the rows."""
+        return dict(Counter(self.rows["change"].to_pylist()))
+
+    def records(self, limit: int | None = None, offset: int = 0) -> list[Record]:
+        return list(self.rows.slice(offset, limit).to_pylist())
+
+
+def changes_between(
+    warehouse: DuckDBPyConnection,
+    old: int | None = None,
+    new: int | None = None,
+    collection: str | None = None,
+) -> Changes:
+    """`new` defaults to the latest release, and `old` to the one before `new`.
+
+    As with a series' version, a change of state alone is none.
+    """
+    later: int = find_release(warehouse, new)["release"]
+    earlier = later - 1 if old is None else old and find_release(warehouse, old)["release"]
+    if collection is not None:
+        require_collection(warehouse, collection)
+    parameters = {"old": earlier, "new": later, "collection": collection, "kinds": KINDS}
+    return Changes(earlier, later, warehouse.execute(CHANGES, parameters).to_arrow_table())
+
+
+def both_sides(change: Record) -> tuple[str, str]:
+    """The value before and after, each with whatever else differs."""
+    before = _side(change, "old", change["old_series_id"], change["old_period"])
+    after = _side(change, "new", change["series_id"], change["period"])
+    if change["change"] in ("added", "removed"):
+        return ("", after[0]) if change["change"] == "added" else (before[0], "")
+    differing = [at for at, part in enumerate(before) if not at or part != after[at]]
+    old, new = (" ".join(filter(None, (side[at] for at in differing))) for side in (before, after))
+    return old, new
+
+
+def _side(change: Record, side: str, series_id: str, period: str) -> list[str]:
+    value, status = change[f"{side}_value"], STATUSES.get(change[f"{side}_obs_status"])
+    return [
+        grouped(value),
+        unit_in_words(change[f"{side}_unit"], change[f"{side}_unit_mult"]),
+        f"({status})" if status and status != grouped(value) else "",
+        f"in {series_id}",
+        f"for {period}",
+    ]

@@ -1,0 +1,83 @@
+"""Lists of collections, series, tables and documents, narrowed by words."""
+
+from dataclasses import dataclass
+
+from duckdb import DuckDBPyConnection
+
+from statmill.resources.warehouse import Record, records
+
+MOST_WORDS = 32
+"""Each is looked for in every row. More is a pasted page, and no search."""
+
+
+def _matching(*columns: str) -> str:
+    """Every word occurs in one of the columns, whatever its case and accents."""
+    return f"""
+        collection = coalesce($collection, collection) AND (len($words::VARCHAR[]) = 0 OR [
+            list_bool_and([contains(said, lower(strip_accents(w))) FOR w IN $words::VARCHAR[]])
+            FOR said IN [lower(strip_accents(concat_ws(' ', {", ".join(columns)}, collection)))]
+        ][1])"""
+
+
+PART = "LIMIT $limit OFFSET $offset"
+COLLECTIONS = """
+    WITH of_documents AS (
+        SELECT collection, count(*) AS documents, arg_max(title, edition_date) AS title,
+               any_value(publisher) AS publisher, min(edition_date) AS first_edition,
+               max(edition_date) AS last_edition
+        FROM documents WHERE status NOT IN ('withdrawn', 'replaced') GROUP BY collection
+    ), of_tables AS (
+        SELECT collection, count(*) AS tables FROM tables JOIN documents USING (document_id)
+        GROUP BY collection
+    ), of_series AS (SELECT collection, count(*) AS series FROM series GROUP BY collection)
+    SELECT * FROM of_documents
+    FULL JOIN of_series USING (collection) LEFT JOIN of_tables USING (collection)
+    ORDER BY collection"""
+SPANS = """
+    SELECT series_id, min(period) AS first_period, max(period) AS last_period, count(*) AS periods,
+           arg_max_null(value, period) AS last_value
+    FROM observations SEMI JOIN chosen USING (series_id) GROUP BY series_id"""
+WITH_SPANS = f"""
+    SELECT chosen.*, first_period, last_period, coalesce(periods, 0) AS periods, last_value
+    FROM chosen LEFT JOIN ({SPANS}) USING (series_id)"""
+SERIES = f"""
+    WITH chosen AS (
+        SELECT *, count(*) OVER () AS matches FROM series
+        WHERE {_matching("name", "table_title", "unit")} OR list_contains(
+            [upper(word) FOR word IN $words::VARCHAR[]], series_id)
+        ORDER BY name, series_id {PART})
+    {WITH_SPANS} ORDER BY name, series_id"""
+SERIES_BY_ID = f"""
+    WITH chosen AS (FROM series WHERE series_id IN (SELECT unnest($ids::VARCHAR[])))
+    {WITH_SPANS} ORDER BY list_position($ids::VARCHAR[], series_id)"""
+TABLES = f"""
+    SELECT table_id, t.title, unit, page, document_id, file_name, collection, edition_date,
+           count(*) OVER () AS matches
+    FROM tables t JOIN documents USING (document_id)
+    WHERE {_matching("t.title", "unit", "notes", "file_name")}
+    ORDER BY edition_date DESC NULLS LAST, file_name, page, y0, table_id {PART}"""
+DOCUMENTS = f"""
+    SELECT *, count(*) OVER () AS matches FROM documents
+    WHERE {_matching("title", "file_name", "publisher", "inventory_id", "edition_date", "status")}
+    ORDER BY edition_date DESC NULLS LAST, file_name, document_id {PART}"""
+
+
+@dataclass(frozen=True)
+class Wanted:
+    words: str = ""
+    collection: str | None = None
+    offset: int = 0
+    limit: int | None = None
+
+    @property
+    def parameters(self) -> dict[str, object]:
+        return vars(self) | {"words": self.words.split()[:MOST_WORDS]}
+
+
+def list_collections(warehouse: DuckDBPyConnection) -> list[Record]:
+    return records(warehouse, COLLECTIONS)
+
+
+def series_by_id(warehouse: DuckDBPyConnection, ids: list[str]) -> list[Record]:
+    """In the order given, each with its span and its last value."""
+    return records(warehouse, SERIES_BY_ID, {"ids": ids})

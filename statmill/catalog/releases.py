@@ -1,0 +1,88 @@
+"""The releases, and the published tables as each of them had them."""
+
+from collections.abc import Sequence
+
+from duckdb import ColumnExpression, ConstantExpression, DuckDBPyConnection, DuckDBPyRelation
+
+from statmill.model.errors import UsageError
+from statmill.resources.warehouse import Record, records
+
+RELEASES = "SELECT * FROM releases ORDER BY release"
+PUBLISHED = """
+    SELECT table_name FROM information_schema.tables
+    WHERE table_catalog = current_database() AND table_schema = 'main' ORDER BY table_name"""
+WITH_MACROS = ("data", "observations", "series")
+"""Each has a macro NAME_as_of(release)."""
+LOGS = ("corrections", "releases", "series_aliases")
+"""Each row has the release that added it."""
+OWNERS = {
+    "document_id": "SELECT document_id FROM documents WHERE collection = {0}",
+    "series_id": "SELECT series_id FROM series_history WHERE collection = {0}",
+    "value_id": """
+        SELECT value_id FROM readings JOIN documents USING (document_id) WHERE collection = {0}""",
+}
+"""The ids that belong to a collection. Documents come first, since a reading may have no series."""
+
+
+def list_releases(warehouse: DuckDBPyConnection) -> list[Record]:
+    return records(warehouse, RELEASES)
+
+
+def find_release(warehouse: DuckDBPyConnection, number: int | None = None) -> Record:
+    """Without a number, the latest. `is_latest` says whether it is."""
+    releases = list_releases(warehouse)
+    latest = releases[-1]
+    for release in reversed(releases):
+        if number in (None, release["release"]):
+            return release | {"is_latest": release is latest}
+    raise UsageError(f"There is no release {number}. The latest is {latest['release']}.")
+
+
+def tables_of(
+    warehouse: DuckDBPyConnection,
+    release: Record,
+    names: Sequence[str] = (),
+    collection: str | None = None,
+) -> dict[str, DuckDBPyRelation]:
+    """The named tables, or all. Of an earlier release, only the series and the logs are kept."""
+    published = [name for (name,) in warehouse.execute(PUBLISHED).fetchall()]
+    kept = published if release["is_latest"] else sorted([*WITH_MACROS, *LOGS])
+    for name in names:
+        if name not in kept:
+            raise UsageError(
+                f"Release {release['release']} has no table {name}. It has: {', '.join(kept)}."
+            )
+    tables = {name: _table(warehouse, release, name) for name in names or kept}
+    if collection is not None:
+        require_collection(warehouse, collection)
+        tables = {name: _of_collection(table, collection) for name, table in tables.items()}
+    return {
+        name: table.order("series_id, period") if name in ("data", "observations") else table
+        for name, table in tables.items()
+    }
+
+
+def require_collection(warehouse: DuckDBPyConnection, collection: str) -> None:
+    known = "SELECT collection FROM documents UNION SELECT collection FROM series_history"
+    names = sorted(name for (name,) in warehouse.execute(known).fetchall())
+    if collection not in names:
+        raise UsageError(f"There is no collection {collection}. There are: {', '.join(names)}.")
+
+
+def _table(warehouse: DuckDBPyConnection, release: Record, name: str) -> DuckDBPyRelation:
+    if release["is_latest"]:
+        return warehouse.sql(f'FROM "{name}"')
+    if name in WITH_MACROS:
+        return warehouse.table_function(f"{name}_as_of", [release["release"]])
+    return warehouse.table(name).filter(ColumnExpression("release") <= release["release"])
+
+
+def _of_collection(table: DuckDBPyRelation, collection: str) -> DuckDBPyRelation:
+    """A table that says nothing of collections stays whole."""
+    name = ConstantExpression(collection)
+    if "collection" in table.columns:
+        return table.filter(ColumnExpression("collection") == name)
+    for column, owned in OWNERS.items():
+        if column in table.columns:
+            return table.filter(f"{column} IN ({owned.format(name)})")
+    return table

@@ -1,0 +1,54 @@
+"""What stands behind one published number: other editions' word on it, and people's changes."""
+
+from dataclasses import dataclass
+
+from duckdb import DuckDBPyConnection
+
+from statmill.catalog.citation import cite_value
+from statmill.resources.warehouse import Record, records
+
+READING = """
+    SELECT r.*, s.name AS series_name, s.unit_mult AS series_unit_mult, o.value_id AS current_id
+    FROM (FROM readings WHERE value_id = $id) r
+    LEFT JOIN series s USING (series_id) LEFT JOIN observations o USING (series_id, period)"""
+DOCUMENT = "SELECT * FROM documents WHERE document_id = $id"
+VINTAGES = """
+    SELECT vintages.edition_date, file_name, value, state, value_id
+    FROM vintages JOIN documents USING (document_id)
+    WHERE series_id = $series AND period = $period ORDER BY recency"""
+CORRECTIONS = """
+    SELECT correction_id, field, old_text, new_text, reason, author, release
+    FROM corrections
+    WHERE value_id = $id OR whole_table AND value_id IN (
+        SELECT value_id FROM readings WHERE table_id = $table)
+    ORDER BY correction_id"""
+
+
+@dataclass(frozen=True)
+class Source:
+    reading: Record
+    document: Record
+    vintages: list[Record]
+    corrections: list[Record]
+
+    @property
+    def citation(self) -> str:
+        return cite_value(self.reading, self.document)
+
+
+def load_source(warehouse: DuckDBPyConnection, value_id: str | None) -> Source | None:
+    """None if the latest release has no such value."""
+    for reading in records(warehouse, READING, {"id": value_id}):
+        (document,) = records(warehouse, DOCUMENT, {"id": reading["document_id"]})
+        return Source(reading, document, **history_of(warehouse, reading))
+    return None
+
+
+def history_of(warehouse: DuckDBPyConnection, reading: Record) -> dict[str, list[Record]]:
+    """Its vintages, and its corrections with those of its whole table."""
+    place = {"series": reading.get("series_id"), "period": reading["period"]}
+    ids = {"id": reading["value_id"], "table": reading["table_id"]}
+    return {
+        "vintages": records(warehouse, VINTAGES, place),
+        "corrections": records(warehouse, CORRECTIONS, ids),
+    }

@@ -1,0 +1,44 @@
+"""Numbers, units and codes as an analyst reads them."""
+
+from statmill.review.cases import plain_number
+
+FREQUENCIES = {
+    "A": "annual",
+    "S": "half-yearly",
+    "Q": "quarterly",
+    "M": "monthly",
+    "W": "weekly",
+    "D": "daily",
+}
+STATUSES = {
+    "B": "break in series",
+    "D": "other definition",
+    "E": "estimate",
+    "F": "forecast",
+    "P": "provisional",
+    "U": "low reliability",
+    "N": "not significant",
+    "O": "missing",
+    "M": "cannot exist",
+    "L": "not collected",
+    "Q": "suppressed",
+}
+"""SDMX's observation statuses, without A, which is normal."""
+SCALES = {2: "hundred", 3: "thousand", 6: "million", 9: "billion", 12: "trillion"}
+
+
+def grouped(value: float | None) -> str:
+    """Grouped by thin spaces, which no reader takes for a decimal mark."""
+    whole, point, decimals = plain_number(None if value is None else abs(value)).partition(".")
+    if not whole:
+        return "missing"
+    sign = "−" if value and value < 0 else ""
+    return sign + f"{int(whole):,}".replace(",", "\u202f") + point + decimals
+
+
+def unit_in_words(unit: str | None, unit_mult: int | None) -> str:
+    if not unit_mult:
+        return unit or ""
+    if unit_mult not in SCALES:
+        return f"× 10^{unit_mult} {unit or ''}".rstrip()
+    return f"{SCALES[unit_mult]} {unit}" if unit else f"{SCALES[unit_mult]}s"

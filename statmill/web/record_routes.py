@@ -1,0 +1,107 @@
+"""The catalog's pages of one series and one table, with their values' sources and downloads."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from duckdb import ColumnExpression, ConstantExpression, DuckDBPyRelation
+from starlette.exceptions import HTTPException
+from starlette.requests import Request
+from starlette.responses import RedirectResponse, Response
+from starlette.routing import Route
+
+from statmill.catalog import citation
+from statmill.catalog.releases import find_release
+from statmill.catalog.series import ids_in_release, load_series
+from statmill.catalog.series_plot import plot_series
+from statmill.catalog.sources import load_source
+from statmill.catalog.tables import load_table
+from statmill.exports.files import write_table
+from statmill.exports.formats import Format
+from statmill.exports.sdmx import data_message
+from statmill.review.background import grid_of
+from statmill.web.rendering import page, queue_of, url
+
+VINTAGES = """
+    SELECT series_id, name, period, value, unit, unit_mult, state, v.edition_date, file_name,
+           value_id
+    FROM vintages v JOIN series USING (series_id) JOIN documents USING (document_id)
+    ORDER BY period, recency DESC"""
+DOWNLOADS = {
+    ("series", "data"): ("series_id", "FROM data ORDER BY period"),
+    ("series", "vintages"): ("series_id", VINTAGES),
+    ("tables", "readings"): ("table_id", "FROM readings ORDER BY grid_row, grid_column"),
+}
+"""For a kind of record and a part of it: the column that has its id, and the rows."""
+
+
+def series(request: Request) -> Response:
+    site, asked = queue_of(request).site, request.path_params["series_id"]
+    with site.warehouse() as warehouse:
+        found = load_series(warehouse, asked)
+        if (series_id := found.record["series_id"]) != asked:
+            return RedirectResponse(url(request, "series", series_id, **_chosen(request)))
+        source = load_source(warehouse, _chosen(request)["value"] or found.last_value_id)
+    context = {
+        "series": found,
+        "source": source,
+        "plot": plot_series(found, lambda value: url(request, "series", series_id, value=value)),
+        "citation": citation.cite_series(found),
+        "sql": citation.series_sql(found),
+        "python": citation.series_python(found),
+    }
+    return page(request, "catalog/series.html", context)
+
+
+def table(request: Request) -> Response:
+    with queue_of(request).site.warehouse() as warehouse:
+        found = load_table(warehouse, request.path_params["table_id"])
+        chosen = _chosen(request)["value"]
+        wanted = [r for r in found.readings if r["value_id"] == chosen] or found.readings[:1]
+        source = load_source(warehouse, wanted[0]["value_id"] if wanted else None)
+    context = {"table": found, "grid": grid_of(found.readings, wanted), "source": source}
+    return page(request, "catalog/table.html", context)
+
+
+def source(request: Request) -> Response:
+    """The part of those pages that a click on a value replaces."""
+    with queue_of(request).site.warehouse() as warehouse:
+        found = load_source(warehouse, request.path_params["value_id"])
+    return page(request, "catalog/source.html", {"source": found})
+
+
+def download(request: Request) -> Response:
+    kind, record, part, named = (request.path_params[n] for n in ("kind", "id", "part", "format"))
+    form = {each.value: each for each in Format}.get(named)
+    if not form or (kind, part) not in DOWNLOADS or (form is Format.SDMX_CSV and part != "data"):
+        raise HTTPException(404, "There is no such download.")
+    column, sql = DOWNLOADS[kind, part]
+    with queue_of(request).site.warehouse() as warehouse:
+        release = find_release(warehouse)["release"]
+        if kind == "series":
+            (record,) = ids_in_release(warehouse, [record], release)
+        else:
+            record = load_table(warehouse, record).record["table_id"]
+        rows = warehouse.sql(sql).filter(ColumnExpression(column) == ConstantExpression(record))
+        content = _file(data_message(rows) if form is Format.SDMX_CSV else rows, form, part)
+    name = f"{record}-{'sdmx' if form is Format.SDMX_CSV else part}-release-{release}"
+    disposition = f'attachment; filename="{name}.{form.extension}"'
+    return Response(content, 200, {"Content-Disposition": disposition}, form.media_type)
+
+
+def _file(rows: DuckDBPyRelation, form: Format, name: str) -> bytes:
+    with TemporaryDirectory() as folder:
+        path = Path(folder, f"{name}.{form.extension}")
+        write_table(rows, form, path)
+        return path.read_bytes()
+
+
+def _chosen(request: Request) -> dict[str, str]:
+    return {"value": request.query_params.get("value", "")}
+
+
+ROUTES = [
+    Route("/series/{series_id}", series),
+    Route("/tables/{table_id}", table),
+    Route("/values/{value_id}/source", source),
+    Route("/downloads/{kind}/{id}/{part}.{format}", download),
+]

@@ -1,0 +1,69 @@
+// Shows a value's source without leaving the page. Without this script, the same links load it.
+
+const panel = document.querySelector("#source");
+const VALUE_LINKS = ':is(.plot, .values, .grid, .editions) a[href*="?value="]';
+let asked = 0;
+
+function valueOf(link) {
+  return new URL(link.getAttribute("href"), location).searchParams.get("value");
+}
+
+function mark() {
+  const shown = panel?.querySelector("[data-value]")?.dataset.value;
+  for (const link of document.querySelectorAll(VALUE_LINKS)) {
+    link.classList.toggle("chosen", valueOf(link) === shown);
+  }
+}
+
+async function show(link) {
+  const [turn, value] = [++asked, valueOf(link)];
+  const address = `${panel.dataset.address}/${encodeURIComponent(value)}/source`;
+  const response = await fetch(new URL(address, location.origin)).catch(() => null);
+  const html = response?.ok && (await response.text());
+  if (turn !== asked) return;
+  if (!html) return location.assign(link.getAttribute("href"));
+  panel.innerHTML = html;
+  panel.scrollIntoView({ block: "nearest" });
+  history.replaceState(null, "", `?${new URLSearchParams({ value })}`);
+  mark();
+}
+
+function step(by) {
+  const left = (link) => link.getBoundingClientRect().x + link.getBoundingClientRect().width / 2;
+  const points = [...document.querySelectorAll(".plot a")].sort((a, b) => left(a) - left(b));
+  const next = points[points.findIndex((point) => point.matches(".chosen")) + by];
+  if (next) show(next);
+}
+
+async function copy(button) {
+  const text = button.closest(".copyable").lastElementChild;
+  getSelection().selectAllChildren(text);
+  // Over plain HTTP from another machine there is no clipboard, and the selection must do.
+  const copied = await navigator.clipboard?.writeText(text.textContent).then(() => true, () => false);
+  button.textContent = copied ? "Copied" : "Press Ctrl-C";
+  setTimeout(() => (button.textContent = "Copy"), 2000);
+}
+
+function isPlain(event) {
+  return !(event.ctrlKey || event.metaKey || event.altKey);
+}
+
+document.addEventListener("click", (event) => {
+  const link = event.target.closest(VALUE_LINKS);
+  if (link && isPlain(event) && !event.shiftKey) {
+    event.preventDefault();
+    show(link);
+  } else if (event.target.matches("[data-copy]")) copy(event.target);
+});
+
+document.addEventListener("keydown", (event) => {
+  if (!isPlain(event) || event.target.matches("input, select")) return;
+  if (event.key === "ArrowLeft" || event.key === "ArrowRight") step(event.key === "ArrowLeft" ? -1 : 1);
+  if (event.key === "/") {
+    event.preventDefault();
+    document.querySelector('[type="search"]')?.select();
+  }
+});
+
+document.querySelector(".search select")?.addEventListener("change", (event) => event.target.form.submit());
+mark();
