@@ -72,6 +72,7 @@ class Model:
 class ModelError(StatmillError):
     def __init__(self, model: Model, line: int, problem: str) -> None:
         super().__init__(f"{model.path}:{line}: {problem}")
+        self.model = model
 
 
 def load_models(stewards_folder: Path | None) -> list[Model]:

@@ -7,7 +7,7 @@ from threading import Thread
 
 import uvicorn
 
-from statmill.archive import Archive
+from statmill.archive import ONPREM, Archive
 from statmill.model.errors import UsageError
 from statmill.resources.site import Site
 from statmill.settings.sections import Ui
@@ -21,12 +21,19 @@ STOP_SECONDS = 5
 
 @contextmanager
 def pages_running(
-    archive: Archive, ui: Ui, port: int, access: Access, restricted: bool = False
+    archive: Archive,
+    ui: Ui,
+    port: int,
+    access: Access,
+    restricted: bool = False,
+    only: str | None = None,
 ) -> Iterator[int]:
     """Yields the port. Other machines get the on-premises site only with `restricted`."""
     archives = [Archive(archive.root)]
     if restricted or not access.exposed:
         archives.append(Archive(archive.root, restricted=True))
+    if only:
+        archives = [Archive(archive.root, restricted=only == ONPREM)]
     with _listen(ui.host, port) as listener, ExitStack() as stack:
         sites = [stack.enter_context(Site(each, DRAWING_WORKERS)) for each in archives]
         config = uvicorn.Config(
