@@ -1,16 +1,22 @@
 """The assets that have a partition for each document, and the job that takes a batch of them."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
 
 import dagster as dg
 
 from statmill.assets.batch_report import BatchReport, Event
+from statmill.assets.discretion import discreetly
+from statmill.backlog.agenda import despite_halt
 from statmill.checks.documents import document_check_specs
+from statmill.checks.stop_rule import stop_rule_results, stop_rule_spec
 from statmill.model.facts import Stage
 from statmill.partitions.documents import add_partitions, document_partitions
 from statmill.partitions.keys import Keys
 from statmill.pipeline import schemas
 from statmill.pipeline.batch import BatchRun
+from statmill.pipeline.halts import refuse_if_halted
 from statmill.pipeline.standing import CODE_VERSIONS
 from statmill.resources.site import Site
 
@@ -37,11 +43,17 @@ def batch_config(document_ids: Sequence[str], retry: bool = False) -> dg.RunConf
     return dg.RunConfig({"batch": Batch(documents=list(document_ids), retry=retry)})
 
 
+def documents_of(run: dg.DagsterRun) -> list[str]:
+    """Of a run of the documents' job."""
+    config: Any = run.run_config
+    return list(config["ops"]["batch"]["config"]["documents"])
+
+
 def document_assets(keys: Keys) -> dg.AssetsDefinition:
     @dg.multi_asset(
         name=f"{keys.location}_documents",
         specs=[_spec(keys, stage) for stage in Stage],
-        check_specs=document_check_specs(keys),
+        check_specs=[*document_check_specs(keys), stop_rule_spec(keys)],
         can_subset=True,
         backfill_policy=dg.BackfillPolicy.multi_run(BACKFILL_BATCH),
     )
@@ -54,7 +66,7 @@ def document_assets(keys: Keys) -> dg.AssetsDefinition:
         }
         stages = [stage for stage in Stage if keys.stage(stage) in selected]
         batch = BatchRun(site, context.run.run_id, context.partition_keys, retry=True)
-        yield from BatchReport(context.op_execution_context, batch, stages).run(last=stages[-1])
+        yield from _under_stop_rule(context.op_execution_context, batch, stages)
 
     return documents
 
@@ -64,15 +76,40 @@ def batch(
     context: dg.OpExecutionContext, config: Batch, site: dg.ResourceParam[Site]
 ) -> Iterator[Event]:
     add_partitions(context.instance, site.archive.location, config.documents)
-    yield from BatchReport(
+    yield from _under_stop_rule(
         context, BatchRun(site, context.run_id, config.documents, config.retry)
-    ).run()
+    )
 
 
 @dg.job(name=DOCUMENTS_JOB)
 def documents_job() -> None:
     """Takes any set of documents through the stages that are due for them."""
     batch()
+
+
+def _under_stop_rule(
+    context: dg.OpExecutionContext, batch: BatchRun, asked: Sequence[Stage] = ()
+) -> Iterator[Event]:
+    """A batch may have been queued before a halt, so it asks when it starts."""
+    site = batch.site
+    allowed = despite_halt(site, batch.document_ids)
+    failure = None
+    try:
+        if allowed:
+            report = BatchReport(context, replace(batch, document_ids=allowed), asked)
+            yield from report.run(last=asked[-1] if asked else Stage.CHUNKS)
+    except dg.Failure as failed:
+        failure = failed
+    yield from discreetly(site, _verdict(batch, is_whole=len(allowed) == len(batch.document_ids)))
+    if failure:
+        raise failure
+
+
+def _verdict(batch: BatchRun, is_whole: bool) -> Iterator[Event]:
+    results = stop_rule_results(batch.site, batch.batch_id)
+    yield from results
+    if not is_whole or not all(result.passed for result in results):
+        refuse_if_halted(batch.site)
 
 
 def _spec(keys: Keys, stage: Stage) -> dg.AssetSpec:

@@ -1,1 +1,1 @@
-"""The backlog of documents: the steward's inventory."""
+"""Working through many documents: what is left, in which order, how long it takes, how it went."""

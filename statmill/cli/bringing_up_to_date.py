@@ -1,7 +1,7 @@
 """Doing all that is due for some documents, with progress on the terminal."""
 
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from rich.progress import (
     BarColumn,
@@ -12,8 +12,11 @@ from rich.progress import (
     TimeElapsedColumn,
 )
 
+from statmill.backlog.agenda import agenda, with_work
+from statmill.backlog.intake import survey_documents
 from statmill.cli.console import err
-from statmill.model.errors import StatmillError
+from statmill.cli.share import follow_shares
+from statmill.model.errors import HaltedError, Outage, StatmillError
 from statmill.pipeline.release import release_key
 from statmill.pipeline.standing import load_standings
 from statmill.resources.ledger.rows import Release
@@ -21,12 +24,14 @@ from statmill.resources.site import Site
 
 TASKS = {
     "source": "Taking in files",
+    "survey": "Counting pages",
     "text": "Reading pages",
     "layout": "Finding tables",
     "extract": "Reading numbers",
     "verify": "Verifying",
     "chunks": "Cutting passages",
     "embed": "Embedding",
+    "check": "Checking the store",
     "link": "Linking editions",
     "publish": "Publishing",
 }
@@ -63,23 +68,33 @@ def working_on(site: Site) -> Iterator[None]:
     site.on_progress = show
     with site.lock("run", tell_of_waiting), progress:
         yield
+    if site.archive.restricted:
+        follow_shares(site)
 
 
 def bring_up_to_date(
     site: Site, document_ids: Collection[str] = (), retry: bool = False
 ) -> Release | None:
     """Returns the new release, if there was anything to publish."""
-    due = [s.document.document_id for s in load_standings(site, document_ids) if s.has_work(retry)]
-    if not due and not release_key(site):
+    waiting = with_work(site, load_standings(site, document_ids), retry)
+    due = {standing.document.document_id for standing in waiting}
+    if len(due) > site.settings.batch_size:
+        survey_documents(site, due)
+    ordered = agenda(site, due)
+    if not ordered and not release_key(site):
         return None
-    from statmill.locations.runs import LocalRuns
+    from statmill.locations.runs import open_runs
 
     before = site.ledger.last(Release)
-    with LocalRuns(site) as runs:
-        runs.process(due, retry)
+    with open_runs(site, err.print) as runs:
+        # The batches before a halted one are published all the same.
+        with suppress(HaltedError):
+            runs.process(ordered, retry)
         try:
             if release_key(site):
                 runs.publish()
+        except Outage:
+            raise
         except StatmillError as error:
             stays = (
                 f"Release {before.release} stays in place." if before else "Nothing was published."

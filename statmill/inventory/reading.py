@@ -2,105 +2,139 @@
 
 import re
 import unicodedata
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date, datetime, timedelta
+from datetime import date
+from functools import cached_property
 from pathlib import Path, PurePath
 
-from dateutil import parser
+from statmill.inventory.cells import (
+    WHOLE,
+    loose_id,
+    read_answers,
+    read_counts,
+    read_list,
+    read_words,
+)
+from statmill.inventory.sheet import ID, Sheet, read_sheet
+from statmill.inventory.times import read_times, unclear
+from statmill.lexicon import load_lexicon
+from statmill.model.inventory import Answer
+from statmill.model.inventory import Entry as Entry
 
-from statmill.model.errors import UsageError
-from statmill.parsers.office.delimited import read_records
+COLUMNS = (ID, *Entry.__struct_fields__[1:])
+REMARK = re.compile(r"[#*(]|//|.*:\s|(\S+\s+){2}")
+"""How a line of prose starts, and no id."""
 
-OPEN_SENSITIVITIES = ("", "public", "open", "none")
-SPREADSHEET_EPOCH = date(1899, 12, 30)
-"""A date cell that has lost its format shows the days since then."""
-
-
-@dataclass(frozen=True)
-class Entry:
-    inventory_id: str
-    title: str
-    collection: str
-    edition_date: date | None
-    type: str
-    sensitivity: str
-    residency: str
-    restricted: bool
-    """Any sensitivity that is not known to be open counts, and so does any residency."""
+Name = tuple[str, ...]
 
 
 @dataclass(frozen=True)
 class Inventory:
-    entries: dict[tuple[str, ...], Entry]
-    """By the parts of the `file` column, or else by the id, which then is the file's stem."""
+    entries: dict[str, Entry]
+    """By their ids."""
+    notes: Sequence[str] = ()
+    """What was passed over in its file."""
 
     def entry_for(self, path: PurePath) -> Entry | None:
+        """The row whose `file`, or else whose id, has most in common with the end of the path.
+
+        The extension may be left out.
+        """
         parts = _parts(path.as_posix())
-        names = [*(parts[start:] for start in range(len(parts))), _parts(path.stem)]
-        return next((self.entries[name] for name in names if name in self.entries), None)
+        for name in (parts, _parts(path.with_suffix("").as_posix())):
+            rivals = self._by_ending.get(loose_id(name[-1]), [])
+            fits = [(_shared(name, listed), len(listed), entry) for listed, entry in rivals]
+            if whole := [fit for fit in fits if fit[0] == fit[1]]:
+                return max(whole, key=lambda fit: fit[0])[2]
+            # The list was made on another machine, or its spreadsheet dropped leading zeros.
+            fits.sort(key=lambda fit: -fit[0])
+            if fits and (not fits[1:] or fits[0][0] > fits[1][0]) and _may_have_moved(*fits[0]):
+                return fits[0][2]
+        return None
+
+    @cached_property
+    def _by_ending(self) -> dict[str, list[tuple[Name, Entry]]]:
+        endings = defaultdict(list)
+        for entry in self.entries.values():
+            if name := _name_of(entry):
+                endings[loose_id(name[-1])].append((name, entry))
+        return endings
 
 
-def read_inventory(path: Path) -> Inventory:
-    records = read_records(path, required=["document_id"])
-    dates = _read_dates(
-        path, {n: row["edition_date"] for n, row in records if row.get("edition_date")}
-    )
-    entries: dict[tuple[str, ...], Entry] = {}
-    for number, row in records:
-        name = _parts(row.get("file") or row["document_id"])
-        if not row["document_id"]:
-            raise UsageError(f"{path.name}, row {number}, has no document_id.")
+def read_inventory(path: Path, dated: bool = True) -> Inventory:
+    """A caller that has no use for the editions' dates is not stopped by an unclear one."""
+    sheet = read_sheet(path, COLUMNS, [ID])
+    _drop_remarks(sheet)
+    pages, tables, figures = (read_counts(sheet, name) for name in ("pages", "tables", "figures"))
+    text_layer, extracted = (read_answers(sheet, name) for name in ("text_layer", "extracted"))
+    dates = _edition_dates(sheet) if dated else {}
+    first: dict[str | Name, tuple[int, Entry]] = {}
+    for number, row in sheet.rows.items():
+        year = WHOLE.fullmatch(row["year"])
         entry = Entry(
-            inventory_id=row["document_id"],
-            title=" ".join(row.get("title", "").split()),
-            collection=" ".join(row.get("collection", "").split()),
+            inventory_id=row[ID],
+            title=" ".join(row["title"].split()),
+            year=year[1] if year else read_words(row["year"]),
+            type=read_words(row["type"]).casefold(),
+            pages=pages.get(number),
+            text_layer=text_layer.get(number, Answer.UNKNOWN),
+            tables=tables.get(number),
+            figures=figures.get(number),
+            extracted=extracted.get(number, Answer.UNKNOWN),
+            data_sources=read_list(row["data_sources"]),
+            file=read_words(row["file"]) and row["file"],
+            collection=read_words(row["collection"]),
             edition_date=dates.get(number),
-            type=row.get("type", "").casefold(),
-            sensitivity=row.get("sensitivity", "").casefold(),
-            residency=row.get("residency", "").casefold(),
-            restricted=row.get("sensitivity", "").casefold() not in OPEN_SENSITIVITIES
-            or bool(row.get("residency")),
+            sensitivity=row["sensitivity"].casefold(),
+            residency=row["residency"].casefold(),
         )
-        if entries.setdefault(name, entry) != entry:
-            raise UsageError(f"{path.name}, row {number}, lists {'/'.join(name)} a second time.")
-    return Inventory(entries)
+        for key, name in ((row[ID], row[ID]), (_name_of(entry), entry.file or row[ID])):
+            earlier, same = first.setdefault(key, (number, entry))
+            if same != entry:
+                raise sheet.fault(number, f"{name} is in row {earlier} too. Keep one of the rows.")
+    return Inventory({entry.inventory_id: entry for _, entry in first.values()}, sheet.notes)
 
 
-def _parts(name: str) -> tuple[str, ...]:
+def _drop_remarks(sheet: Sheet) -> None:
+    """Footnotes, subheadings and a row of totals are no documents."""
+    totals = load_lexicon()["total"]
+    described = any(any(row[name] for name in COLUMNS[1:]) for row in sheet.rows.values())
+    for number, row in list(sheet.rows.items()):
+        words = row[ID] or row["title"]
+        named = row["file"] or row["type"] or (row[ID] and row["title"])
+        alone = not any(row[name] for name in COLUMNS[2:])
+        if (not named and (not words or totals.is_all_of(words.rstrip(":")))) or (
+            described and alone and (not row[ID] or (not named and REMARK.match(words)))
+        ):
+            sheet.note(number, "it lists no document, and is left out.")
+            del sheet.rows[number]
+        elif not row[ID]:
+            raise sheet.fault(number, "it has no document_id.")
+
+
+def _edition_dates(sheet: Sheet) -> dict[int, date]:
+    times, *others = read_times(sheet, "edition_date")
+    for other in others:
+        raise unclear(sheet, next(n for n in times if times[n] != other[n]), "edition_date")
+    return {number: time.date() for number, time in times.items()}
+
+
+def _name_of(entry: Entry) -> Name:
+    return _parts(entry.file or entry.inventory_id)
+
+
+def _parts(name: str) -> Name:
     folded = unicodedata.normalize("NFC", name).casefold()
     return tuple(part for part in re.split(r"[\\/]", folded) if part not in ("", "."))
 
 
-def _read_dates(path: Path, texts: dict[int, str]) -> dict[int, date]:
-    """Whether the day or the month comes first is settled by the column as a whole."""
-    readings = [
-        {n: _date(text, day_first) for n, text in texts.items()} for day_first in (True, False)
-    ]
-    whole = [dates for dates in readings if all(dates.values())]
-    for number, text in texts.items():
-        meanings = {dates[number] for dates in whole or readings}
-        if None in meanings or len(meanings) > 1:
-            raise UsageError(
-                f"{path.name}, row {number}: the edition_date {text} is no date, or could be two. "
-                "Write it as 2021-03-31."
-            )
-    return {number: day for dates in whole[:1] for number, day in dates.items() if day}
+def _shared(path: Name, listed: Name) -> int:
+    pairs = zip(reversed(path), reversed(listed), strict=False)
+    return next((n for n, (a, b) in enumerate(pairs) if a != b), min(len(path), len(listed)))
 
 
-def _date(text: str, day_first: bool) -> date | None:
-    if re.fullmatch(r"[1-6]\d{4}", text):
-        return SPREADSHEET_EPOCH + timedelta(days=int(text))
-    year_first = re.match(r"\d{4}", text) is not None
-    dotted = re.fullmatch(r"\d+\.\d+\.\d+", text) is not None
-    try:
-        parsed = parser.parse(
-            text, dayfirst=(day_first or dotted) and not year_first, default=datetime.min
-        )
-    except (ValueError, OverflowError):
-        return None
-    numbers = [int(number) for number in re.findall(r"\d+", text)]
-    # The parser swaps day and month when the order that it was given is impossible.
-    swapped = re.match(r"\d\d?[/-]\d\d?[/-]", text) is not None and numbers[0] != (
-        parsed.day if day_first else parsed.month
-    )
-    return None if swapped or parsed.year == datetime.min.year else parsed.date()
+def _may_have_moved(shared: int, length: int, entry: Entry) -> bool:
+    """`2020/report.pdf` does not name `2021/report.pdf`, so the file's own folder must agree."""
+    return length == 1 or (bool(entry.file) and shared > 1)

@@ -152,7 +152,7 @@ def _unlisted(site: Site, key: str) -> Item | None:
 def _stamp(site: Site) -> Stamp:
     """Changes when a release is swapped in."""
     try:
-        found = site.archive.warehouse.stat()
+        found = site.published.fetch().stat()
     except FileNotFoundError:
         return None
     return found.st_ino, found.st_mtime_ns

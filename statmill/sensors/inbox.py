@@ -7,12 +7,13 @@ from collections.abc import Iterator
 import dagster as dg
 
 from statmill.assets.discretion import discreetly
+from statmill.backlog.intake import take_in
 from statmill.model.keys import digest
 from statmill.pipeline.inbox import inbox_files, put_away
-from statmill.pipeline.ingest import ingest, unseen
+from statmill.pipeline.ingest import unseen
 from statmill.pipeline.standing import load_standings, work_of
 from statmill.resources.site import Site
-from statmill.sensors.requests import Answer, is_running, request_batches
+from statmill.sensors.requests import LEFT_TO_SCHEDULE, Answer, is_running, request_batches
 from statmill.sources import SourceFile
 
 INGEST_SECONDS = 20
@@ -33,10 +34,12 @@ def inbox(context: dg.SensorEvaluationContext, site: dg.ResourceParam[Site]) -> 
     settled = [file for mark, file in marks.items() if earlier.get(mark, started) < deadline]
 
     arrived = set()
-    for document in discreetly(site, ingest(site, settled)):
+    for document in discreetly(site, take_in(site, settled)):
         arrived.add(document.document_id)
         if time.time() > started + INGEST_SECONDS:
             break
+    if site.settings.backlog.schedule_only:
+        return dg.SkipReason(LEFT_TO_SCHEDULE)
     due = [
         standing
         for standing in load_standings(site)
@@ -45,7 +48,7 @@ def inbox(context: dg.SensorEvaluationContext, site: dg.ResourceParam[Site]) -> 
     ]
     if not due and len(files) > len(settled):
         return dg.SkipReason(f"{len(files) - len(settled)} files may still be being copied.")
-    return request_batches(site, work_of(due))
+    return request_batches(context.instance, site, work_of(due))
 
 
 def _new_files(site: Site) -> Iterator[SourceFile]:

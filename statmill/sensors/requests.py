@@ -1,14 +1,18 @@
 """Asking for runs without asking for any twice."""
 
 import time
+from collections.abc import Mapping
 
 import dagster as dg
 
-from statmill.assets.documents import batch_config
+from statmill.assets.documents import DOCUMENTS_JOB, batch_config, documents_of
+from statmill.backlog.agenda import agenda
 from statmill.model.keys import digest
+from statmill.partitions.tags import LOCATION_TAG, QUEUE_TAG
+from statmill.pipeline.batches import by_queue
+from statmill.pipeline.halts import open_halts
 from statmill.resources.site import Site
 
-LOCATION_TAG = "statmill/location"
 RETRY_SECONDS = 600
 """Work that is still due after its run, because that was killed, is asked for again this late."""
 UNFINISHED = [
@@ -17,6 +21,9 @@ UNFINISHED = [
     dg.DagsterRunStatus.STARTING,
     dg.DagsterRunStatus.STARTED,
 ]
+
+LEFT_TO_SCHEDULE = "Left to the schedule, since backlog.schedule_only is set."
+NOTHING = "Nothing is due."
 
 Answer = dg.SkipReason | list[dg.RunRequest]
 
@@ -29,15 +36,35 @@ def is_running(context: dg.SensorEvaluationContext, site: Site, job: str | None 
     return site.is_locked("run") or context.instance.get_runs_count(unfinished) > 0
 
 
-def request(site: Site, work: object, config: dg.RunConfig | None = None) -> dg.RunRequest:
+def request(
+    site: Site, work: object, config: dg.RunConfig | None = None, queue: str = ""
+) -> dg.RunRequest:
     run_key = digest(work, time.time() // RETRY_SECONDS)
-    return dg.RunRequest(run_key, config, tags={LOCATION_TAG: site.archive.location})
+    tags = {LOCATION_TAG: site.archive.location} | ({QUEUE_TAG: queue} if queue else {})
+    return dg.RunRequest(run_key, config, tags=tags)
 
 
-def request_batches(site: Site, work: dict[str, str]) -> Answer:
-    ids, size = list(work), site.settings.batch_size
-    batches = [ids[start : start + size] for start in range(0, len(ids), size)]
-    requests = [
-        request(site, [(i, work[i]) for i in batch], batch_config(batch)) for batch in batches
+def request_batches(
+    instance: dg.DagsterInstance, site: Site, work: Mapping[str, object], retry: bool = False
+) -> Answer:
+    """The first few batches in the backlog's order, of the documents that are in no run yet."""
+    under_way = (
+        {i for run in unfinished_batches(instance, site) for i in documents_of(run)}
+        if work
+        else set()
+    )
+    if not (ids := agenda(site, work.keys() - under_way)):
+        halted = work and open_halts(site)
+        return dg.SkipReason("Halted by the stop rule. See: statmill report" if halted else NOTHING)
+    most = site.settings.backlog.batches_at_once
+    return [
+        request(site, [(i, work[i]) for i in batch], batch_config(batch, retry), queue)
+        for queue, batch in by_queue(site, ids[: most * site.settings.batch_size])[:most]
     ]
-    return requests or dg.SkipReason("Nothing is due.")
+
+
+def unfinished_batches(instance: dg.DagsterInstance, site: Site) -> list[dg.DagsterRun]:
+    tags = {LOCATION_TAG: site.archive.location}
+    return list(
+        instance.get_runs(dg.RunsFilter(job_name=DOCUMENTS_JOB, statuses=UNFINISHED, tags=tags))
+    )

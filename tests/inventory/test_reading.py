@@ -39,10 +39,10 @@ def test_a_date_that_is_none_or_two_is_refused_with_its_row(tmp_path, text):
         dates(tmp_path, text)
 
 
-def test_a_restricted_row_stops_an_open_run_before_anything_is_stored(archive, tmp_path):
+def test_a_restricted_row_that_was_registered_keeps_its_file_at_home(archive, tmp_path):
     catch_bulletins(tmp_path / "in")
     (tmp_path / "list.csv").write_text("document_id,sensitivity\ncatch-2022,Confidential\n")
-    assert "--restricted" in archive.run(
-        tmp_path / "in", "--inventory", tmp_path / "list.csv", code=2
-    )
+    archive("register", "--inventory", tmp_path / "list.csv", "--restricted")
+    archive("register", tmp_path / "in" / "catch-2022.pdf")
+    assert "catch-2022,text" in archive("manifest", "--restricted")
     assert not (archive.folder / "store").exists()

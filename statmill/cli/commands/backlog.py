@@ -2,4 +2,11 @@
 
 import typer
 
+from statmill.cli import lists, steering
+from statmill.cli.report import report
+from statmill.cli.run import register
+
 app = typer.Typer()
+for command in (register, lists.inventory, lists.manifest, report, steering.retry, steering.resume):
+    app.command()(command)
+app.add_typer(lists.status_log, name="status-log")

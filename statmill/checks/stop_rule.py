@@ -1,0 +1,46 @@
+"""The stop rule, with a result for each batch."""
+
+import dagster as dg
+from msgspec.structs import replace
+
+from statmill.model.facts import Stage
+from statmill.model.quality import Measure
+from statmill.partitions.keys import Keys
+from statmill.pipeline.stop_rule import pooled
+from statmill.resources.ledger.backlog_rows import Verdict
+from statmill.resources.site import Site
+
+NAME = "stop_rule"
+
+
+def stop_rule_spec(keys: Keys) -> dg.AssetCheckSpec:
+    return dg.AssetCheckSpec(
+        NAME,
+        asset=keys.stage(Stage.VERIFY),
+        description="The batch is within the set thresholds, and not clearly worse than earlier "
+        "ones of its type. If it fails, it is not published, and no batch starts until "
+        "`statmill resume`.",
+    )
+
+
+def stop_rule_results(site: Site, batch_id: str) -> list[dg.AssetCheckEvaluation]:
+    """None for a batch that read nothing new."""
+    if not (verdict := site.ledger.last(Verdict, Verdict.batch_id == batch_id)):
+        return []
+    # A type's name comes from the inventory, of which a restricted site tells Dagster nothing.
+    breaches = [replace(b, kind="") if site.archive.restricted else b for b in verdict.breaches]
+    shares = {measure.value: pooled(verdict.marks, measure) for measure in Measure}
+    return [
+        dg.AssetCheckEvaluation(
+            asset_key=Keys(site.archive.location).stage(Stage.VERIFY),
+            check_name=NAME,
+            passed=not verdict.halted,
+            severity=dg.AssetCheckSeverity.ERROR,
+            description="; ".join(map(str, breaches)) or "nothing speaks against this batch",
+            metadata={
+                name: dg.MetadataValue.float(share.rate)
+                for name, share in shares.items()
+                if share.total
+            },
+        )
+    ]

@@ -1,0 +1,207 @@
+"""`statmill manifest`, `inventory` and `status-log`: the backlog as CSV files."""
+
+import csv
+import json
+import sys
+from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from statmill.archive import find_archive
+from statmill.cli.console import counted, err, out, plain, say
+from statmill.cli.options import ArchiveOption, JsonOption, RestrictedOption, open_site
+from statmill.model.errors import UsageError
+from statmill.model.inventory import STAGES
+from statmill.spreadsheet_text import as_text
+
+if TYPE_CHECKING:
+    from statmill.backlog.manifest import Manifest
+    from statmill.settings import Settings
+
+NOTES_SHOWN = 10
+
+OutputOption = Annotated[
+    Path | None,
+    typer.Option("--output", "-o", metavar="OUT.csv", help="Default: standard output."),
+]
+InventoryOption = Annotated[
+    Path | None,
+    typer.Option("--inventory", metavar="A.csv", help="Work from this list, not the archive's."),
+]
+StatusOption = Annotated[
+    Path | None,
+    typer.Option("--status", metavar="B.csv", help="The status log that goes with --inventory."),
+]
+
+status_log = typer.Typer(no_args_is_help=True, help="Export or import each document's stages.")
+
+
+def manifest(
+    archive: ArchiveOption = None,
+    inventory: InventoryOption = None,
+    status: StatusOption = None,
+    output: OutputOption = None,
+    as_json: JsonOption = False,
+    restricted: RestrictedOption = False,
+) -> None:
+    """List what is left to do for each document, in the order in which it is done."""
+    from statmill.backlog.manifest import COLUMNS
+
+    if output and output.resolve() in [path.resolve() for path in (inventory, status) if path]:
+        raise UsageError(f"{output} is read by this command. Write the manifest to another file.")
+    made, _ = load_manifest(archive, restricted, inventory, status)
+    if output or not as_json:
+        write_csv(output, COLUMNS, (task.row for task in made.tasks))
+    if as_json:
+        tasks = [dict(zip(COLUMNS, task.row, strict=True)) for task in made.tasks]
+        print(json.dumps({"totals": made.totals(), "documents": tasks}, indent=2))
+        return
+    for line in _total_lines(made.totals()):
+        (out if output else err).print(line, soft_wrap=True)
+
+
+def load_manifest(
+    archive: Path | None, restricted: bool, inventory: Path | None, status: Path | None
+) -> tuple["Manifest", "Settings"]:
+    """An inventory without a status log takes that of the archive, if one is named."""
+    from statmill.backlog.manifest import make_manifest
+    from statmill.inventory.reading import read_inventory
+    from statmill.inventory.status_log import by_document, read_status_log
+
+    if status and not inventory:
+        raise UsageError("--status needs --inventory. For an archive: statmill status-log import")
+    listed = read_inventory(inventory, dated=False) if inventory else None
+    if listed and (status or not archive):
+        log = read_status_log(status, listed.entries) if status else None
+        settings = _settings_if_any(archive, restricted)
+        made = make_manifest(listed.entries, by_document(log.rows if log else ()), settings.backlog)
+        warn([*listed.notes, *(log.notes if log else ())])
+    else:
+        from statmill.backlog.archive_log import read_archive_log
+
+        with open_site(archive, restricted) as site:
+            own, settings = read_archive_log(site), site.settings
+        if listed:
+            own = own.under(listed)
+            warn(listed.notes)
+        made = make_manifest(own.entries, own.stages, settings.backlog, own.remarks)
+    warn(made.notes)
+    return made, settings
+
+
+def inventory(
+    archive: ArchiveOption = None, output: OutputOption = None, restricted: RestrictedOption = False
+) -> None:
+    """Write the archive's inventory. What nobody has listed is derived from the files."""
+    from msgspec.structs import astuple
+
+    from statmill.backlog.holdings import load_holdings
+    from statmill.backlog.intake import survey_documents
+    from statmill.inventory.reading import COLUMNS
+
+    with open_site(archive, restricted) as site:
+        survey_documents(site)
+        holdings = load_holdings(site)
+    rows = (
+        [";".join(v) if isinstance(v, tuple) else v for v in astuple(holdings[name].entry)]
+        for name in sorted(holdings)
+    )
+    write_csv(output, COLUMNS, rows)
+    if output:
+        say(f"Wrote {counted(len(holdings), 'document')} to {output}")
+
+
+@status_log.command("export")
+def export_log(
+    archive: ArchiveOption = None, output: OutputOption = None, restricted: RestrictedOption = False
+) -> None:
+    """Write where each stage of each document stands."""
+    from statmill.backlog.archive_log import log_rows, read_archive_log
+    from statmill.inventory.status_log import COLUMNS
+
+    with open_site(archive, restricted) as site:
+        log = read_archive_log(site)
+    write_csv(output, COLUMNS, log_rows(log))
+    if output:
+        say(f"Wrote the stages of {counted(len(log.entries), 'document')} to {output}")
+
+
+@status_log.command("import")
+def import_log(
+    path: Annotated[Path, typer.Argument(metavar="B.csv", help="An earlier process's log.")],
+    archive: ArchiveOption = None,
+    restricted: RestrictedOption = False,
+) -> None:
+    """Take over an earlier process's log. What that has published is not read again."""
+    from statmill.backlog.archive_log import keep_earlier_log
+    from statmill.backlog.holdings import load_holdings
+    from statmill.backlog.manifest import listed
+    from statmill.inventory.status_log import by_document, next_stage, read_status_log
+
+    with open_site(archive, restricted) as site:
+        known = load_holdings(site).keys()
+        log = read_status_log(path, known)
+        rows = [row for row in log.rows if row.document_id in known]
+        if log.rows and not rows:
+            raise UsageError(
+                f"The archive has none of the ids in {path.name}, such as "
+                f"{log.rows[0].document_id}. First run: statmill register --inventory A.csv"
+            )
+        keep_earlier_log(site, rows)
+    unknown = {row.document_id for row in log.rows} - known
+    warn([*log.notes, *listed("Not in the archive's inventory, so left out", unknown)])
+    documents = by_document(rows).values()
+    published = sum(next_stage(stages) is None for stages in documents)
+    say(f"Imported the stages of {counted(len(documents), 'document')}, {published:,} published.")
+
+
+def write_csv(path: Path | None, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    if path:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("w", encoding="utf-8", newline="") if path else nullcontext(sys.stdout) as file:
+        writer = csv.writer(file, lineterminator="\n")
+        writer.writerow(columns)
+        writer.writerows(map(as_text, row) for row in rows)
+
+
+def warn(notes: Sequence[str]) -> None:
+    more = [f"… and {len(notes) - NOTES_SHOWN:,} more."] if notes[NOTES_SHOWN:] else []
+    for note in (*notes[:NOTES_SHOWN], *more):
+        err.print(plain(note), style="yellow", soft_wrap=True)
+
+
+def _settings_if_any(folder: Path | None, restricted: bool) -> "Settings":
+    from statmill.settings import load_settings
+
+    try:
+        archive = find_archive(folder, restricted)
+    except UsageError:
+        if folder:
+            raise
+        return load_settings(Path(), restricted)
+    return load_settings(archive.settings_file, archive.restricted)
+
+
+def _total_lines(totals: dict[str, int]) -> list[str]:
+    def sizes(*names: str) -> str:
+        return ", ".join(counted(totals[n], n.rpartition("_")[2].removesuffix("s")) for n in names)
+
+    stages = ", ".join(f"{stage} {totals[stage]:,}" for stage in STAGES if totals[stage])
+    unknown = [
+        f"{name} of {counted(count, 'document')}"
+        for name in ("pages", "tables")
+        if (count := totals[f"{name}_not_known"])
+    ]
+    fields = {
+        "To do": sizes("documents", "pages", "tables"),
+        "Next stage": stages,
+        "OCR needed": sizes("ocr_documents", "ocr_pages"),
+        "Retries": f"{totals['retries']:,}",
+        "For a person": totals["past_retry_limit"] and f"{totals['past_retry_limit']:,}",
+        "Not counted": ", ".join(unknown),
+        "Skipped": f"{totals['published']:,} published",
+    }
+    return [f"{name:<12}  {value}" for name, value in fields.items() if value]
