@@ -2,12 +2,16 @@
 
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Annotated
+from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from statmill.cli.console import complain, counted, err
 from statmill.model.errors import UsageError
+
+if TYPE_CHECKING:
+    from statmill.cli.parse_documents import Method
 
 
 def parse(
@@ -20,7 +24,12 @@ def parse(
     overlay: Annotated[
         Path | None, typer.Option(help="Draw what was found over each page, into this folder.")
     ] = None,
-    parser: Annotated[str, typer.Option(help="Prefer the parser of this name.")] = "",
+    parser: Annotated[
+        str, typer.Option(metavar="NAME", help="Prefer the parser of this name.")
+    ] = "",
+    archive: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Use this archive's ladder and providers.")
+    ] = None,
     ocr: Annotated[bool, typer.Option(help="Read scans and images by OCR.")] = True,
     workers: Annotated[int | None, typer.Option(min=1, help="Processes that parse.")] = None,
 ) -> None:
@@ -30,14 +39,9 @@ def parse(
     """
     from statmill.cli import parse_outputs as outputs
     from statmill.cli.parse_documents import parse_documents
-    from statmill.model.options import TextOptions
-    from statmill.parsers.registry import parser_named
     from statmill.resources.pool import Pool
     from statmill.sources import find_files
 
-    if parser:
-        parser_named(parser)
-    options = TextOptions(ocr=ocr, parser=parser)
     if not (cells or markdown or json or overlay):
         markdown = Path("-")
     chosen = {
@@ -50,15 +54,18 @@ def parse(
     if not files:
         raise UsageError(f"There are no files in {', '.join(sources)}.")
     pages = tables = failures = 0
+    cost = 0.0
     with ExitStack() as stack:
+        method = _method(archive, parser, ocr, stack)
         writers = [
             stack.enter_context(writer(stack.enter_context(outputs.open_output(path))))
             for writer, path in targets.items()
         ]
         pool = stack.enter_context(Pool(workers))
-        for document in parse_documents(files, pool, options, overlay):
+        for document in parse_documents(files, pool, method, overlay):
             for page in document.pages:
                 pages += 1
+                cost += page.cost
                 tables += len(page.layout.tables)
                 for write in writers:
                     write(document.name, page)
@@ -67,6 +74,20 @@ def parse(
             failures += bool(document.problems)
     summary = f"{counted(tables, 'table')} on {counted(pages, 'page')}"
     failed = f" {failures:,} could not be read in full." if failures else ""
-    err.print(f"Found {summary} of {counted(len(files), 'document')}.{failed}")
+    paid = f" Providers charged {cost:.4f}." if cost else ""
+    err.print(f"Found {summary} of {counted(len(files), 'document')}.{failed}{paid}")
     if failures:
         raise typer.Exit(1)
+
+
+def _method(archive: Path | None, parser: str, ocr: bool, stack: ExitStack) -> "Method":
+    """The settings take longer to load than a document to read, so they wait to be asked for."""
+    from statmill.cli.parse_documents import Method
+    from statmill.model.options import TextOptions
+    from statmill.providers import Gateway
+
+    if not (archive or parser):
+        return Method(lambda _: TextOptions(ocr=ocr), Gateway())
+    from statmill.cli.parse_settings import choose_method
+
+    return choose_method(archive, parser, ocr, Path(stack.enter_context(TemporaryDirectory())))

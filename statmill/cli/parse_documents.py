@@ -1,7 +1,7 @@
 """Files through the pool, a few pages at a time, so that memory does not grow with a document."""
 
 from collections import Counter, defaultdict, deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from itertools import groupby
@@ -11,8 +11,9 @@ from typing import NamedTuple
 from statmill.model.errors import DocumentError
 from statmill.model.layout import PageLayout
 from statmill.model.options import TextOptions
-from statmill.model.page import Route
+from statmill.model.page import Page, Route
 from statmill.parsers import ladder
+from statmill.providers import Gateway
 from statmill.resources.pool import Pool
 from statmill.sources import SourceFile
 from statmill.tables.layout import connect_pages, lay_out_page
@@ -23,10 +24,17 @@ SECONDS_PER_TASK = 1800
 """Time for OCR of that many dense pages on a slow machine."""
 
 
+class Method(NamedTuple):
+    options: Callable[[str], TextOptions]
+    """By media type."""
+    gateway: Gateway
+
+
 class ParsedPage(NamedTuple):
     layout: PageLayout
     route: Route
     problem: str
+    cost: float
 
 
 @dataclass
@@ -43,6 +51,7 @@ class _Task(NamedTuple):
     path: Path
     name: str
     options: TextOptions
+    gateway: Gateway
     overlay: Path | None
     """The start of its overlays' paths."""
     mime: str = ""
@@ -51,23 +60,28 @@ class _Task(NamedTuple):
 
 
 def parse_documents(
-    files: list[SourceFile], pool: Pool, options: TextOptions, overlay: Path | None
+    files: list[SourceFile], pool: Pool, method: Method, overlay: Path | None
 ) -> Iterator[ParsedDocument]:
     """Each document's pages must be used up before the next document is taken."""
     with ExitStack() as everything:
         copies = [everything.enter_context(ExitStack()) for _ in files]
         stems = _overlay_stems(files, overlay)
+        options = method.options("")
         whole = (
-            _fetch(_Task(number, Path(), file.name, options, stems[number]), file, copies[number])
-            for number, file in enumerate(files)
+            _fetch(_Task(n, Path(), file.name, options, method.gateway, stems[n]), file, copies[n])
+            for n, file in enumerate(files)
         )
-        parts = _split(pool.map(_inspect, whole, lambda _: SECONDS_PER_TASK))
-        results = pool.map(_parse, parts, lambda _: SECONDS_PER_TASK)
+        parts = _split(pool.map(_inspect, whole, lambda _: SECONDS_PER_TASK), method)
+        results = pool.map(_parse, parts, _seconds)
         for number, outcomes in groupby(results, key=lambda outcome: outcome[0].number):
             problems: list[str] = []
             pages = _connected(_gather(outcomes, problems))
             yield ParsedDocument(files[number].name, pages, problems)
             copies[number].close()
+
+
+def _seconds(task: _Task) -> float:
+    return SECONDS_PER_TASK + ladder.model_seconds(task.mime, task.pages, task.options)
 
 
 def _overlay_stems(files: list[SourceFile], folder: Path | None) -> list[Path | None]:
@@ -98,7 +112,9 @@ def _inspect(task: _Task) -> tuple[str, int]:
     return mime, ladder.count_pages(task.path, mime, task.options)
 
 
-def _split(inspected: Iterable[tuple[_Task, tuple[str, int] | DocumentError]]) -> Iterator[_Task]:
+def _split(
+    inspected: Iterable[tuple[_Task, tuple[str, int] | DocumentError]], method: Method
+) -> Iterator[_Task]:
     for task, outcome in inspected:
         if isinstance(outcome, DocumentError):
             yield task._replace(error=outcome)
@@ -106,23 +122,26 @@ def _split(inspected: Iterable[tuple[_Task, tuple[str, int] | DocumentError]]) -
         mime, count = outcome
         starts = range(1, count + 1, PAGES_PER_TASK)
         ranges = [range(start, min(start + PAGES_PER_TASK, count + 1)) for start in starts]
-        yield from (task._replace(mime=mime, pages=pages) for pages in ranges or (None,))
+        typed = task._replace(mime=mime, options=method.options(mime))
+        yield from (typed._replace(pages=pages) for pages in ranges or (None,))
 
 
 def _parse(task: _Task) -> list[ParsedPage]:
     if task.error:
         raise task.error
-    parsed = []
-    for page in ladder.read_pages(task.path, task.mime, task.pages, task.options):
-        layout = lay_out_page(page)
-        parsed.append(ParsedPage(layout, page.route, page.problem))
-        if task.overlay and page.width and page.blocks is None:
-            from statmill.parsers.overlay import draw_overlay
-            from statmill.parsers.render import page_picture
+    pages = ladder.ask_and_read(task.gateway, task.path, task.mime, task.pages, task.options)
+    return [_lay_out(task, page) for page in pages]
 
-            picture = draw_overlay(page_picture(task.path, task.mime, page.number), page, layout)
-            picture.save(f"{task.overlay}-{page.number:04}.png", compress_level=3)
-    return parsed
+
+def _lay_out(task: _Task, page: Page) -> ParsedPage:
+    layout = lay_out_page(page)
+    if task.overlay and page.width and page.route is not Route.NATIVE:
+        from statmill.parsers.overlay import draw_overlay
+        from statmill.parsers.render import page_picture
+
+        picture = draw_overlay(page_picture(task.path, task.mime, page.number), page, layout)
+        picture.save(f"{task.overlay}-{page.number:04}.png", compress_level=3)
+    return ParsedPage(layout, page.route, page.problem, page.cost)
 
 
 def _gather(

@@ -28,6 +28,13 @@ class Box(Struct, frozen=True, gc=False, array_like=True):
     def contains(self, x: float, y: float) -> bool:
         return self.x0 <= x <= self.x1 and self.y0 <= y <= self.y1
 
+    def holds_or_is_held(self, other: "Box") -> bool:
+        """Whether the centre of either lies in the other."""
+        return self.contains(*other.centre) or other.contains(*self.centre)
+
+    def padded(self, margin: float) -> "Box":
+        return Box(self.x0 - margin, self.y0 - margin, self.x1 + margin, self.y1 + margin)
+
     def scaled(self, x: float, y: float) -> "Box":
         return Box(self.x0 * x, self.y0 * y, self.x1 * x, self.y1 * y)
 

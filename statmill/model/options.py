@@ -14,11 +14,13 @@ class LadderOptions(Struct, frozen=True):
     """For each remote rung that the document may use, the name of its provider."""
     provider_versions: dict[str, str] = {}
     describe_figures: bool = False
+    seconds_per_page: float = 900
+    """For all the models that a page asks. They are slow on a CPU."""
     weights: str = ""
     """The folder that `statmill models fetch` fills."""
     device: str = "auto"
-    suspended: bool = False
-    """After a rung has overrun a limit, a page that would climb is left for the next run."""
+    suspended: str = ""
+    """What went wrong when models were asked. It becomes the problem of a page that needs one."""
 
 
 class TextOptions(Struct, frozen=True):

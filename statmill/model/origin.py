@@ -1,5 +1,6 @@
 """How far a piece of text can be trusted before any check."""
 
+from collections.abc import Iterable
 from enum import StrEnum
 
 
@@ -10,6 +11,8 @@ class Origin(StrEnum):
     """One reading of an image. Never published without other evidence."""
     AGREED = "agreed"
     """Two independent readings of an image that agree."""
+    SECONDED = "seconded"
+    """A reading of an image that a model or a service gave too, without being shown it."""
     UNSOUND = "unsound"
     """Text in a font whose Unicode map is missing or contradicts its glyphs."""
     MODEL = "model"
@@ -18,3 +21,15 @@ class Origin(StrEnum):
 
 UNPROVEN = frozenset({Origin.PIXELS, Origin.UNSOUND, Origin.MODEL})
 """The origins of numbers that are published only when something else confirms them."""
+_WEAKEST_FIRST = (
+    Origin.MODEL,
+    Origin.UNSOUND,
+    Origin.PIXELS,
+    Origin.SECONDED,
+    Origin.AGREED,
+    Origin.DIGITAL,
+)
+
+
+def weakest(origins: Iterable[Origin]) -> Origin:
+    return min(origins, key=_WEAKEST_FIRST.index)

@@ -3,6 +3,7 @@
 from enum import StrEnum
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from statmill.model.geometry import Box
 from statmill.model.layout import Block, Description, Table
@@ -44,6 +45,9 @@ class Route(StrEnum):
     """Not at all: the page is blank, holds only a picture, or has a problem."""
 
 
+FROM_PIXELS = frozenset(Route) - {Route.TEXT_LAYER, Route.NATIVE, Route.NONE}
+
+
 class Page(Struct, frozen=True, gc=False, omit_defaults=True):
     """A page, or a workbook's sheet. Width and height are 0 in a format without pages."""
 
@@ -76,4 +80,10 @@ class Page(Struct, frozen=True, gc=False, omit_defaults=True):
     """Tables of these words whose grid a model gave. They replace those found at their place."""
     descriptions: tuple[Description, ...] = ()
     sent_to: tuple[str, ...] = ()
-    """The providers that were asked about it."""
+    """The providers that saw it."""
+
+
+def charged(page: Page, cost: float, sent_to: tuple[str, ...]) -> Page:
+    """With one more call on its record."""
+    providers = tuple(dict.fromkeys(page.sent_to + sent_to))
+    return replace(page, cost=page.cost + cost, sent_to=providers)

@@ -1,18 +1,24 @@
 """All that the pipeline asks of the parsers: which engines read a file, and its pages."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from msgspec import Struct
-from msgspec.structs import replace
 
-from statmill.model.layout import Block
+from statmill.model.errors import DocumentError
 from statmill.model.options import TextOptions
-from statmill.model.page import Page, Route
-from statmill.parsers.protocol import PageParser, ParseResult
-from statmill.parsers.registry import parser_for
+from statmill.model.page import Page
+from statmill.parsers.image import ImageParser
+from statmill.parsers.office.mime import ALL_TYPES, WORD_TYPES
+from statmill.parsers.pdf import PdfParser
+from statmill.parsers.protocol import PageParser, Parser
+from statmill.parsers.registry import parser_for, rung_named
+from statmill.parsers.results import pages_of
+from statmill.parsers.rungs.rung import Rung
+from statmill.providers import Gateway
+
+_FIRST_READERS = (PdfParser.name, ImageParser.name)
+"""Only their pages climb. A parser that was chosen by name has the last word."""
 
 
 class Engines(Struct, frozen=True):
@@ -23,51 +29,81 @@ class Engines(Struct, frozen=True):
 
 def engines(mime: str, options: TextOptions) -> Engines:
     """What would read a file of this type. It imports no parsing library."""
-    parser = parser_for(mime, options.parser)
+    parser = _parser(mime, options)
     models = parser.models(options) if isinstance(parser, PageParser) else {}
+    if rungs := _rungs(parser, mime, options):
+        names = " > ".join(rung.name for rung in rungs)
+        models |= {"ladder": f"{names} above {options.ladder.max_unconfirmed:g} ({Rung.version})"}
+        models |= {name: v for rung in rungs for name, v in rung.versions(options).items()}
+    if _describer(parser, options):
+        models |= {"descriptions": options.ladder.provider_versions["vision"]}
+    if _sheet_reader(mime, options):
+        models |= {"sheets": options.ladder.provider_versions["language"]}
     return Engines(parser.name, parser.version, models)
+
+
+def model_seconds(mime: str, page_range: range | None, options: TextOptions) -> float:
+    """How long models may take over these pages. 0 where none can be asked."""
+    try:
+        parser = _parser(mime, options)
+    except DocumentError:
+        return 0.0
+    helped = _rungs(parser, mime, options) or _describer(parser, options)
+    asks = helped or isinstance(parser, Rung) or _sheet_reader(mime, options)
+    return options.ladder.seconds_per_page * len(page_range or (1,)) if asks else 0.0
 
 
 def count_pages(path: Path, mime: str, options: TextOptions) -> int:
     """0 where the file must be read whole."""
-    parser = parser_for(mime, options.parser)
+    parser = _parser(mime, options)
     return parser.count_pages(path, mime, options) if isinstance(parser, PageParser) else 0
 
 
 def read_pages(
     path: Path, mime: str, page_range: range | None, options: TextOptions
 ) -> Iterator[Page]:
+    parser = _parser(mime, options)
+    rungs, describer = _rungs(parser, mime, options), _describer(parser, options)
+    for page in pages_of(parser, path, mime, page_range, options):
+        if rungs:
+            from statmill.parsers.rungs.climbing import climb
+
+            page = climb(rungs, path, mime, page, options)
+        if describer:
+            from statmill.parsers.rungs.figures import describe_figures
+
+            page = describe_figures(describer, path, mime, page, options.ladder.suspended)
+        yield page
+
+
+def ask_and_read(
+    gateway: Gateway, path: Path, mime: str, page_range: range | None, options: TextOptions
+) -> list[Page]:
+    """With providers, whose calls end before the worker's time does."""
+    seconds = model_seconds(mime, page_range, options)
+    with (gateway.within(seconds) if seconds else gateway).in_use():
+        return list(read_pages(path, mime, page_range, options))
+
+
+def _parser(mime: str, options: TextOptions) -> Parser:
+    """A chosen rung is passed over too where it cannot be used, as for a restricted document."""
     parser = parser_for(mime, options.parser)
-    if isinstance(parser, PageParser):
-        yield from parser.read_pages(path, mime, page_range, options)
-    else:
-        yield from _result_to_pages(parser.parse(path, page_range))
+    return parser_for(mime) if isinstance(parser, Rung) and parser.lacks(options) else parser
 
 
-def _result_to_pages(result: ParseResult) -> Iterator[Page]:
-    blocks: dict[int, list[Block]] = defaultdict(list)
-    for block in sorted(result.blocks, key=lambda block: block.order):
-        blocks[block.page].append(_with_table(block))
-    pages = {page.number: page for page in result.pages}
-    numbers = sorted(pages.keys() | blocks.keys())
-    for number in numbers:
-        yield replace(
-            pages.get(number) or Page(number, 0, 0, route=Route.NATIVE),
-            blocks=tuple(blocks[number]),
-            seconds=result.seconds / len(numbers),
-        )
+def _rungs(parser: Parser, mime: str, options: TextOptions) -> list[Rung]:
+    if parser.name not in _FIRST_READERS:
+        return []
+    named = map(rung_named, options.ladder.rungs)
+    return [rung for rung in named if rung.supports(mime) and not rung.lacks(options)]
 
 
-def _with_table(block: Block) -> Block:
-    """A parser may give a table as HTML alone."""
-    if block.table or not block.table_html:
-        return block
-    from statmill.parsers.office.html import read_html
-    from statmill.tables.structure import cells_to_table
+def _describer(parser: Parser, options: TextOptions) -> str:
+    """The name of the provider that describes figures."""
+    has_pictures = parser.name in _FIRST_READERS or isinstance(parser, Rung)
+    wanted = has_pictures and options.ladder.describe_figures
+    return options.ladder.providers.get("vision", "") if wanted else ""
 
-    with TemporaryDirectory() as folder:
-        page = Path(folder, "table.html")
-        page.write_text(block.table_html, encoding="utf-8")
-        flow = read_html(page)
-    cells = next((item for item in flow if isinstance(item, list) and item), None)
-    return replace(block, table=cells_to_table(cells, title=block.text)) if cells else block
+
+def _sheet_reader(mime: str, options: TextOptions) -> str:
+    return options.sheet_reader if mime in ALL_TYPES and mime not in WORD_TYPES else ""

@@ -6,10 +6,14 @@ from importlib.metadata import entry_points
 from itertools import chain
 
 from statmill.model.errors import Cause, DocumentError, UsageError
+from statmill.parsers.docling import GraniteRung, StandardRung
 from statmill.parsers.image import ImageParser
 from statmill.parsers.office.backends import OfficeParser
 from statmill.parsers.pdf import PdfParser
 from statmill.parsers.protocol import Parser
+from statmill.parsers.rungs.remote import AzureRung, LanguageRung, VisionRung
+from statmill.parsers.rungs.rung import Rung
+from statmill.parsers.rungs.whole_pages import PlugInRung
 
 ENTRY_POINT_GROUP = "statmill.parsers"
 
@@ -17,6 +21,11 @@ BUILT_IN: tuple[Parser, ...] = (
     PdfParser(),
     ImageParser(),
     OfficeParser(),
+    StandardRung(),
+    GraniteRung(),
+    AzureRung(),
+    VisionRung(),
+    LanguageRung(),
 )
 
 
@@ -32,6 +41,15 @@ def parser_named(name: str) -> Parser:
             return parser
     choices = ", ".join(sorted(parser.name for parser in parsers()))
     raise UsageError(f"There is no parser named {name}. Choose from: {choices}.")
+
+
+def rung_named(name: str) -> Rung:
+    for parser in parsers():
+        if parser.name == name and (isinstance(parser, Rung) or parser not in BUILT_IN):
+            return parser if isinstance(parser, Rung) else PlugInRung(parser)
+    names = [p.name for p in parsers() if isinstance(p, Rung) or p not in BUILT_IN]
+    choices = ", ".join(["ocr", *names])
+    raise UsageError(f"The ladder has no rung named {name}. Choose from: {choices}.")
 
 
 def parser_for(mime: str, preferred: str = "") -> Parser:

@@ -1,32 +1,45 @@
 """How a document is to be read, by its type and its site's settings."""
 
+from collections.abc import Iterable
+
 from statmill.model.options import TextOptions
+from statmill.providers import Gateway
 from statmill.resources.ledger.rows import Document
 from statmill.resources.site import Site
-
-FORMATS = {
-    "pdf": ("pdf",),
-    "image": ("image/",),
-    "spreadsheet": ("sheet", "excel", "csv", "tab-separated"),
-    "html": ("html",),
-    "word": ("word", "opendocument.text", "rtf"),
-}
-"""Each file format with the parts of a media type that tell it."""
+from statmill.settings.text_options import mime_to_format, refuse_unusable, settings_to_options
+from statmill.sites.routing import route_of
 
 
 def document_type(document: Document) -> str:
     """What the inventory calls it, else its file format."""
-    formats = (name for name, marks in FORMATS.items() if any(m in document.mime for m in marks))
-    return document.type or next(formats, "other")
+    return document.type or mime_to_format(document.mime)
+
+
+def document_gateway(site: Site, document: Document) -> Gateway:
+    """The providers that may see it."""
+    remote = site.settings.remote
+    allowed = route_of(site, document).allowed(remote.providers)
+    return remote.gateway(site.archive.folder, site.store, allowed)
 
 
 def text_options(site: Site, document: Document) -> TextOptions:
-    """It depends only on the document's media type, type, sensitivity and residency."""
-    settings = site.settings
-    return TextOptions(
-        parser=settings.parser,
-        max_pixels=settings.limits.max_pixels,
-        max_unpacked_bytes=settings.limits.max_unpacked_bytes,
-        ocr=settings.ocr.enabled,
-        ocr_languages=settings.ocr.languages,
+    """It depends only on the document's media type, type, sensitivity, residency and parser."""
+    has_own_rungs = document.type.casefold() in map(str.casefold, site.settings.ladder.types)
+    kind = document.type if has_own_rungs else mime_to_format(document.mime)
+    gateway = document_gateway(site, document)
+    return settings_to_options(site.settings, site.archive.folder, gateway, kind, document.parser)
+
+
+def check_parser(site: Site, name: str) -> None:
+    settings, folder = site.settings, site.archive.folder
+    refuse_unusable(
+        settings_to_options(settings, folder, settings.remote.gateway(folder), parser=name)
     )
+
+
+def choose_parser(site: Site, documents: Iterable[Document], name: str) -> None:
+    """The choice stays with the documents, or the next run would undo it."""
+    ids = [document.document_id for document in documents]
+    with site.ledger.transaction() as session:
+        for document_id in ids:
+            session.get_one(Document, document_id).parser = name

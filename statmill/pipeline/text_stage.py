@@ -1,20 +1,22 @@
 """The `text` stage of a batch: cutting documents into page ranges and putting them together."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import groupby
+from uuid import uuid4
 
 import msgspec
 
 from statmill.model.errors import Cause, DocumentError
 from statmill.model.facts import Facts, PageRecord, Stage
 from statmill.model.keys import digest
-from statmill.model.page import Route
+from statmill.model.page import FROM_PIXELS, Route
 from statmill.parsers import ladder
 from statmill.pipeline import places, schemas
-from statmill.pipeline.text_options import text_options
+from statmill.pipeline.spreading import ahead, spread
+from statmill.pipeline.text_options import document_gateway, text_options
 from statmill.pipeline.work.text import ReadRange, TextJob, count_pages, read_range, save_searchable
 from statmill.resources.ledger.rows import Document
 from statmill.resources.site import Site
@@ -38,17 +40,30 @@ def time_limit(site: Site, document: Document, pages: int) -> float:
     )
 
 
+def job_time_limit(site: Site, document: Document, job: TextJob) -> float:
+    for_models = ladder.model_seconds(job.mime, job.pages, job.options)
+    return time_limit(site, document, len(job.pages or ())) + for_models
+
+
+def text_job(
+    site: Site, document: Document, key: str, batch: str, pages: range | None = None
+) -> TextJob:
+    """The jobs of one `batch` draw on one budget."""
+    options = text_options(site, document)
+    gateway = replace(document_gateway(site, document), batch=batch)
+    return TextJob(site.store, document.sha256 or "", document.mime, key, options, pages, gateway)
+
+
 def read_texts(
     site: Site, due: Sequence[tuple[Document, str]]
 ) -> Iterator[tuple[str, Text | DocumentError]]:
     """For each document and key, the key with the document's text or the reason for none."""
     documents = {key: document for document, key in due}
-    wholes = [
-        TextJob(site.store, d.sha256 or "", d.mime, key, text_options(site, d)) for d, key in due
-    ]
+    batch = site.assignment.run_id if site.assignment else uuid4().hex
+    wholes = [text_job(site, document, key, batch) for document, key in due]
 
     def seconds(job: TextJob) -> float:
-        return time_limit(site, documents[job.key], len(job.pages or ()))
+        return job_time_limit(site, documents[job.key], job)
 
     ranges: list[TextJob] = []
     for job, count in site.pool.map(count_pages, wholes, seconds):
@@ -61,7 +76,8 @@ def read_texts(
             ranges += _split(job, count, site.settings.limits.pages_per_range)
 
     done = 0
-    for key, outcomes in groupby(site.pool.map(read_range, ranges, seconds), lambda o: o[0].key):
+    read = site.pool.map(read_range, spread(site, documents, ranges), seconds, ahead=ahead(site))
+    for key, outcomes in groupby(read, lambda o: o[0].key):
         parts: list[tuple[TextJob, ReadRange | DocumentError]] = []
         for job, part in outcomes:
             if (
@@ -69,13 +85,13 @@ def read_texts(
                 and part.cause in WORTH_A_CHEAPER_ROUTE
                 and job.pages
             ):
-                parts += site.pool.map(read_range, _cheaper(job), seconds)
+                parts += site.pool.map(read_range, _cheaper(job, part), seconds)
             else:
                 parts.append((job, part))
             done += 1
             site.on_progress(Stage.TEXT, done, len(ranges))
         text = _assemble(site, documents[key], key, parts)
-        if isinstance(text, Text) and Route.OCR in text.facts.routes:
+        if isinstance(text, Text) and not FROM_PIXELS.isdisjoint(text.facts.routes):
             _save_searchable(site, documents[key], replace(job, key=text.output), text.facts.pages)
         yield key, text
 
@@ -95,9 +111,15 @@ def _split(job: TextJob, count: int, size: int) -> list[TextJob]:
     return [replace(job, pages=pages[at : at + size]) for at in range(0, count, size)] or [job]
 
 
-def _cheaper(job: TextJob) -> list[TextJob]:
-    """Page by page and without OCR, so that one bad page costs only itself."""
-    options = msgspec.structs.replace(job.options, ocr=False)
+def _cheaper(job: TextJob, error: DocumentError) -> list[TextJob]:
+    """Page by page and without the dearest reader, so that one bad page costs only itself."""
+    if ladder.model_seconds(job.mime, job.pages, job.options):
+        suspended = msgspec.structs.replace(
+            job.options.ladder, suspended=f"With a model, it {error.problem}"
+        )
+        options = msgspec.structs.replace(job.options, ladder=suspended)
+    else:
+        options = msgspec.structs.replace(job.options, ocr=False)
     return [replace(job, pages=range(n, n + 1), options=options) for n in job.pages or ()]
 
 
@@ -136,8 +158,17 @@ def _assemble(
         model_versions=engines.models,
         pages=max((record.page for record in records), default=0),
         routes=dict(Counter(record.route for record in records)),
+        route_seconds=_by_route((record.route, record.seconds) for record in records),
+        route_costs=_by_route((record.route, record.cost) for record in records if record.cost),
         text_quality=sum(r.quality * r.words for r in records) / words if words else 1.0,
         unread_pages=tuple(record.page for record in unread),
         unread_because="; ".join(dict.fromkeys(record.problem for record in unread)),
     )
     return Text(output, facts, sum(r.seconds for r in records), sum(r.cost for r in records))
+
+
+def _by_route(amounts: Iterable[tuple[str, float]]) -> dict[str, float]:
+    sums: dict[str, float] = defaultdict(float)
+    for route, amount in amounts:
+        sums[route] += amount
+    return {route: round(total, 6) for route, total in sums.items()}

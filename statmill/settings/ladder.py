@@ -20,8 +20,8 @@ class Ladder(Section):
     language_provider: str = ""
     describe_figures: bool = True
     """By the vision provider, where there is one."""
-    seconds_per_page: PositiveFloat = 900
-    """Added to `limits.seconds_per_page` where a page can climb. Models are slow on a CPU."""
+    seconds_per_page: PositiveFloat = TEXT_DEFAULTS.ladder.seconds_per_page
+    """On top of `limits.seconds_per_page`, where a page may ask a model."""
 
 
 class Models(Section):

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 
-from statmill.model.layout import PageLayout
+from msgspec.structs import replace
+
+from statmill.model.layout import Block, BlockKind, Description, PageLayout, Table
 from statmill.model.page import Page
 from statmill.tables.continuation import continue_tables
 from statmill.tables.folds import unfold
@@ -16,10 +18,25 @@ def lay_out_page(page: Page) -> PageLayout:
     blocks = page.blocks
     if blocks is None:
         straight = straighten(page)
-        tables = [part for table in find_tables(straight) for part in unfold(table)]
+        tables = page_to_tables(straight)
         taken = {index for table in tables for cell in table.cells for index in cell.words}
         blocks = tilt_back(words_to_blocks(straight, taken, tables), page)
+    if page.descriptions:
+        blocks = tuple(_described(block, page.descriptions) for block in blocks)
     return PageLayout(page.number, page.width, page.height, blocks)
+
+
+def page_to_tables(page: Page) -> list[Table]:
+    """Those of a straight page. A model's grid takes the place of what the rules find there."""
+    given = {index for grid in page.grids for cell in grid.cells for index in cell.words}
+    return [*(part for table in find_tables(page, given) for part in unfold(table)), *page.grids]
+
+
+def _described(block: Block, descriptions: Iterable[Description]) -> Block:
+    if block.kind is not BlockKind.FIGURE or not block.box:
+        return block
+    own = (d for d in descriptions if d.box.contains(*block.box.centre))
+    return replace(block, description=min(own, key=lambda d: d.box.width, default=None))
 
 
 def connect_pages(layouts: Iterable[PageLayout]) -> Iterator[PageLayout]:

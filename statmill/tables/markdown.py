@@ -88,6 +88,8 @@ def _block_to_markdown(block: Block, printed: str) -> Iterator[str]:
             yield "\n".join(f"- {escape(_BULLET.sub('', i))}" for i in block.text.splitlines())
         case BlockKind.FIGURE:
             yield f"*Figure: {escape(block.text)}*" if block.text.strip() else "*Figure*"
+            if said := block.description:
+                yield f"> Described by a model ({escape(said.model)}): {escape(said.text)}"
         case _:
             yield escape(block.text)
 

@@ -4,13 +4,13 @@ Boxes keep their size and move with their centres, so that a tilted rule stays t
 """
 
 import math
-from collections.abc import Callable
 
 from msgspec.structs import replace
 
-from statmill.model.geometry import Box, enclose
+from statmill.model.geometry import Box
 from statmill.model.layout import Block
 from statmill.model.page import Page
+from statmill.tables.moving import Move, move_page, move_table
 
 
 def straighten(page: Page) -> Page:
@@ -19,15 +19,7 @@ def straighten(page: Page) -> Page:
 
 def tilt(page: Page, degrees: float) -> Page:
     """The page turned anticlockwise about its centre."""
-    move = _mover(page, degrees)
-    return replace(
-        page,
-        words=tuple(replace(word, box=move(word.box)) for word in page.words),
-        rules=tuple(map(move, page.rules)),
-        shades=tuple(map(move, page.shades)),
-        pictures=tuple(map(move, page.pictures)),
-        skew=page.skew + degrees,
-    )
+    return replace(move_page(page, _mover(page, degrees)), skew=page.skew + degrees)
 
 
 def tilt_back(blocks: tuple[Block, ...], page: Page) -> tuple[Block, ...]:
@@ -38,15 +30,14 @@ def tilt_back(blocks: tuple[Block, ...], page: Page) -> tuple[Block, ...]:
     return tuple(_moved(block, move) for block in blocks)
 
 
-def _moved(block: Block, move: Callable[[Box], Box]) -> Block:
+def _moved(block: Block, move: Move) -> Block:
     if not block.table:
         return replace(block, box=block.box and move(block.box))
-    cells = tuple(replace(cell, box=cell.box and move(cell.box)) for cell in block.table.cells)
-    box = enclose(cell.box for cell in cells if cell.box)
-    return replace(block, box=box, table=replace(block.table, cells=cells, box=box))
+    table = move_table(block.table, move)
+    return replace(block, box=table.box, table=table)
 
 
-def _mover(page: Page, degrees: float) -> Callable[[Box], Box]:
+def _mover(page: Page, degrees: float) -> Move:
     cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
 
     def move(box: Box) -> Box:

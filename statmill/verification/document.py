@@ -16,6 +16,10 @@ _UNSOUND_ORIGINS = {
     Origin.MODEL: "read by a model, and nothing confirms it",
 }
 """Why a reading is flagged when nothing speaks against it. Another edition can still lift this."""
+_WITNESSES = {
+    Origin.AGREED: "a second OCR engine agrees",
+    Origin.SECONDED: "OCR and a model agree",
+}
 
 _PERSONS_STATES = (State.CONFIRMED, State.CORRECTED, State.REJECTED)
 
@@ -115,8 +119,8 @@ def _judge(
         return replace(reading, state=State.FLAGGED, evidence=evidence)
     if note:
         reading = replace(_noted(reading, note), evidence=note)
-    if reading.origin is Origin.AGREED:
-        return replace(reading, state=State.CONFIRMED, evidence="a second OCR engine agrees")
+    if witness := _WITNESSES.get(reading.origin):
+        return replace(reading, state=State.CONFIRMED, evidence=witness)
     return reading
 
 

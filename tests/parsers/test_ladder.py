@@ -78,7 +78,9 @@ def test_a_plug_in_replaces_a_built_in_parser_only_by_name(install):
     assert engines(PDF, TextOptions()).parser == "pdf"
     assert engines(PDF, TextOptions(parser="notes")).parser == "notes"
     assert engines("image/png", TextOptions(parser="notes")).parser == "image"
-    with pytest.raises(UsageError, match=r"no parser named nots\. Choose from: image, notes, "):
+    with pytest.raises(
+        UsageError, match=r"no parser named nots\. Choose from: azure, docling, .*notes, "
+    ):
         engines(PDF, TextOptions(parser="nots"))
 
 

@@ -12,7 +12,7 @@ from statmill.model.options import TextOptions
 from statmill.model.origin import Origin
 from statmill.model.page import Page, Route, Word
 from statmill.parsers.ocr import tesseract_version
-from statmill.parsers.ocr.agreement import agreed_words, misfits
+from statmill.parsers.ocr.agreement import agreed_words
 from statmill.parsers.ocr.ink import FIGURE, glyph_boxes, stand_in_lines
 from statmill.parsers.ocr.orientation import stand_upright
 from statmill.parsers.ocr.paper import whiten
@@ -22,6 +22,7 @@ from statmill.parsers.ocr.sideways import SidewaysWord, read_sideways
 from statmill.parsers.ocr.spelling import SURE, Spelled, spell_page
 from statmill.tables.grid.turning import turn_page
 from statmill.tables.layout import lay_out_page
+from statmill.tables.misfits import misfits
 from statmill.tables.skew import tilt
 
 OCR_IS_OFF = "It has print but no usable text, and OCR is switched off."

@@ -1,16 +1,17 @@
 """Reading a range of pages."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from statmill.model.facts import PageRecord, Stage
 from statmill.model.keys import digest
 from statmill.model.options import TextOptions
-from statmill.model.page import Page
+from statmill.model.page import Page, charged
 from statmill.parsers import ladder
 from statmill.pipeline import places
+from statmill.providers import Gateway
 from statmill.resources.store import Store
 
 
@@ -23,6 +24,8 @@ class TextJob:
     options: TextOptions
     pages: range | None = None
     """None for the whole document."""
+    gateway: Gateway = field(default_factory=Gateway)
+    """The providers that this document may use, with the budget of its batch."""
 
 
 @dataclass(frozen=True)
@@ -46,12 +49,7 @@ def read_range(job: TextJob) -> ReadRange:
     if earlier and not any(record.problem for record in earlier.records):
         return earlier
     pages = _read(job, job.store.get(earlier.name, list[Page]) if earlier and job.pages else [])
-    records = [
-        PageRecord(
-            p.number, p.route.value, p.reason, p.quality, len(p.words), p.seconds, p.problem, p.cost
-        )
-        for p in pages
-    ]
+    records = list(map(_record, pages))
     if any(problems := [page.problem for page in pages]):
         part += f".partial-{digest(problems, length=8)}"
     result = ReadRange(places.objects(Stage.TEXT, job.key, part), records)
@@ -67,8 +65,24 @@ def _read(job: TextJob, earlier: list[Page]) -> list[Page]:
     ]
     with job.store.local_path(places.original(job.sha256)) as path:
         for wanted in again or [job.pages]:
-            pages |= {p.number: p for p in ladder.read_pages(path, job.mime, wanted, job.options)}
+            for page in ladder.ask_and_read(job.gateway, path, job.mime, wanted, job.options):
+                old = pages.get(page.number)
+                pages[page.number] = charged(page, old.cost, old.sent_to) if old else page
     return list(pages.values())
+
+
+def _record(page: Page) -> PageRecord:
+    return PageRecord(
+        page=page.number,
+        route=page.route.value,
+        reason=page.reason,
+        quality=page.quality,
+        words=len(page.words),
+        seconds=page.seconds,
+        problem=page.problem,
+        cost=page.cost,
+        sent_to=",".join(page.sent_to),
+    )
 
 
 def stored_pages(store: Store, output: str) -> Iterator[Page]:

@@ -1,7 +1,7 @@
 """The chain from a page's words and rules to its tables."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from statistics import median
 from typing import NamedTuple
 
@@ -43,10 +43,10 @@ class _Grid(NamedTuple):
     em: float
 
 
-def find_tables(page: Page) -> list[Table]:
-    """The page's tables, whichever way up each is printed."""
+def find_tables(page: Page, taken: Collection[int] = ()) -> list[Table]:
+    """The page's tables, whichever way up each is printed, of the words that are not `taken`."""
     tables: list[Table] = []
-    free = set(range(len(page.words)))
+    free = set(range(len(page.words))).difference(taken)
     for angle, _ in Counter(word.angle for word in page.words).most_common():
         if angle % 90 == 0 and sum(page.words[i].angle == angle for i in free) >= _FEWEST_WORDS:
             tables += _find_upright(draw_typed_rules(turn_page(page, angle)), page.words, free)

@@ -6,11 +6,9 @@ from msgspec import Struct
 
 from statmill.model.geometry import enclose
 from statmill.model.layout import Cell
-from statmill.model.origin import Origin
+from statmill.model.origin import weakest
 from statmill.model.page import Word
 from statmill.tables.grid.phrases import Phrase
-
-_WORST_FIRST = (Origin.MODEL, Origin.UNSOUND, Origin.PIXELS, Origin.AGREED, Origin.DIGITAL)
 
 
 class Slot(Struct, gc=False, eq=False):
@@ -43,7 +41,7 @@ def slot_to_cell(slot: Slot, words: Sequence[Word]) -> Cell:
         marks = tuple(mark for phrase in slot.phrases for mark in phrase.marks)
         own = [words[index] for index in indexes]
         box = enclose(word.box for word in own)
-        origin = min((word.origin for word in own), key=_WORST_FIRST.index)
+        origin = weakest(word.origin for word in own)
         doubt = next((word.doubt for word in own if word.doubt), "")
     return Cell(
         row=slot.rows.start,

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from statmill.model.geometry import Box
 from statmill.model.page import Page
+from statmill.tables.moving import move_page
 
 
 def turn_page(page: Page, angle: int) -> Page:
@@ -17,12 +18,4 @@ def _quarter_turn(page: Page) -> Page:
     def turn(box: Box) -> Box:
         return Box(page.height - box.y1, box.x0, page.height - box.y0, box.x1)
 
-    return replace(
-        page,
-        width=page.height,
-        height=page.width,
-        words=tuple(replace(w, box=turn(w.box), angle=(w.angle - 90) % 360) for w in page.words),
-        rules=tuple(map(turn, page.rules)),
-        shades=tuple(map(turn, page.shades)),
-        pictures=tuple(map(turn, page.pictures)),
-    )
+    return replace(move_page(page, turn, 90), width=page.height, height=page.width)

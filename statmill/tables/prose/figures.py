@@ -22,7 +22,7 @@ def find_figures(page: Page, tables: list[Table], type_size: float) -> list[Box]
     def is_free(box: Box) -> bool:
         if page.words and box.width * box.height > _BACKGROUND * page.width * page.height:
             return False
-        return not any(box.contains(*grid.centre) or grid.contains(*box.centre) for grid in grids)
+        return not any(map(box.holds_or_is_held, grids))
 
     plots = [*page.pictures, *_bar_charts([shade for shade in page.shades if is_free(shade)])]
     figures: list[Box] = []

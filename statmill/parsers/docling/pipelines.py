@@ -1,0 +1,104 @@
+"""Running Docling on weights from a folder. Given that folder, it downloads nothing."""
+
+import os
+from functools import cache
+from io import BytesIO
+from pathlib import Path
+
+import rapidocr
+from docling.datamodel.accelerator_options import AcceleratorOptions
+from docling.datamodel.base_models import ConversionStatus, DocumentStream, InputFormat
+from docling.datamodel.pipeline_options import (
+    PdfPipelineOptions,
+    RapidOcrOptions,
+    VlmConvertOptions,
+    VlmPipelineOptions,
+)
+from docling.datamodel.vlm_engine_options import TransformersVlmEngineOptions
+from docling.document_converter import DocumentConverter, ImageFormatOption, PdfFormatOption
+from docling.pipeline.vlm_pipeline import VlmPipeline
+from docling.utils.accelerator_utils import decide_device
+
+from statmill.model.options import LadderOptions, TextOptions
+from statmill.model.page import Page
+from statmill.parsers.docling.blocks import document_to_page
+from statmill.parsers.frames import load_frame
+from statmill.parsers.pdf import PDF
+from statmill.parsers.rungs.rung import RungError
+
+_CUTTING_PIXELS = 2048
+"""What granite-docling's processor scales a picture's longer side to."""
+
+
+def convert_page(path: Path, mime: str, number: int, options: TextOptions) -> Page:
+    """By the standard pipeline. A stored file has no extension, so it is handed over by name."""
+    converter = standard_converter(options.ladder.weights, options.ladder.device)
+    if mime == PDF:
+        return _convert(converter, "document.pdf", path.read_bytes(), number, number)
+    png = BytesIO()
+    load_frame(path, number, options.max_pixels).save(png, "PNG")
+    return _convert(converter, "page.png", png.getvalue(), 1, number)
+
+
+def convert_cutting(png: bytes, options: LadderOptions) -> Page:
+    """By the vision pipeline."""
+    return _convert(vision_converter(options.weights, options.device), "cutting.png", png, 1, 1)
+
+
+def _convert(converter: DocumentConverter, name: str, data: bytes, page: int, number: int) -> Page:
+    source = DocumentStream(name=name, stream=BytesIO(data))
+    try:
+        result = converter.convert(source, raises_on_error=False, page_range=(page, page))
+    except (OSError, RuntimeError, ValueError) as error:
+        cause = next(iter(str(error).splitlines()), type(error).__name__)
+        raise RungError(f"Docling could not start: {cause.rstrip('.')}.") from error
+    if result.status is not ConversionStatus.SUCCESS or page not in result.document.pages:
+        causes = "; ".join(error.error_message.rstrip(".") for error in result.errors)
+        raise RungError(f"Docling could not read it: {causes or result.status.value}.")
+    return document_to_page(result.document, page, number)
+
+
+@cache
+def standard_converter(weights: str, device: str) -> DocumentConverter:
+    # RapidOCR's own package has the weights that Docling would look for in the folder.
+    shipped = Path(rapidocr.__file__).with_name("models")
+    det, cls, rec = (str(next(shipped.glob(f"*_{part}_*.onnx"))) for part in ("det", "cls", "rec"))
+    options = PdfPipelineOptions(
+        artifacts_path=weights,
+        accelerator_options=_accelerator(device),
+        ocr_options=RapidOcrOptions(
+            backend="onnxruntime",
+            det_model_path=det,
+            cls_model_path=cls,
+            rec_model_path=rec,
+            use_cls=False,  # It turns short numbers over, and reads 99 as 66.
+        ),
+    )
+    return DocumentConverter(
+        [InputFormat.PDF, InputFormat.IMAGE],
+        {
+            InputFormat.PDF: PdfFormatOption(pipeline_options=options),
+            InputFormat.IMAGE: ImageFormatOption(pipeline_options=options),
+        },
+    )
+
+
+@cache
+def vision_converter(weights: str, device: str) -> DocumentConverter:
+    # Most processors emulate bfloat16, many times slower.
+    engine = TransformersVlmEngineOptions(
+        torch_dtype="float32" if decide_device(device) == "cpu" else None, compile_model=False
+    )
+    options = VlmPipelineOptions(
+        artifacts_path=weights,
+        accelerator_options=_accelerator(device),
+        vlm_options=VlmConvertOptions.from_preset(
+            "granite_docling", engine_options=engine, scale=1.0, max_size=_CUTTING_PIXELS
+        ),
+    )
+    image = ImageFormatOption(pipeline_cls=VlmPipeline, pipeline_options=options)
+    return DocumentConverter([InputFormat.IMAGE], {InputFormat.IMAGE: image})
+
+
+def _accelerator(device: str) -> AcceleratorOptions:
+    return AcceleratorOptions(device=device, num_threads=int(os.environ.get("OMP_NUM_THREADS", 1)))

@@ -1,0 +1,77 @@
+"""A model's grid, filled with the page's own words. What they do not bear out is in doubt."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from statmill.model.geometry import enclose
+from statmill.model.layout import Cell, Table
+from statmill.model.origin import weakest
+from statmill.model.page import Word
+from statmill.tables.opinions.labels import doubt_labels
+from statmill.tables.opinions.placing import Placed, reads_alike, spoken
+from statmill.tables.structure import cells_to_table
+
+_NO_INK = "A model gives this number, but no print was found at its place."
+_LEFT_OUT = "This is printed where a model's table has nothing."
+_CROWDED = "The print at its place does not divide as a model's table does."
+_GUESSED = "Its place in a model's table could not be found on the page."
+
+
+def fill(placed: Placed, words: Sequence[Word]) -> Table:
+    doubts = doubt_labels(placed, words)
+    cells = [replace(c, doubt=c.doubt or doubts.of(c)) for c in _values(placed, words)]
+    cells += (
+        _label(cell, placed, words) if cell.text else _printed(cell, own, words)
+        for cell, own in placed.words.items()
+        if not placed.is_value(cell)
+    )
+    model = placed.table
+    return cells_to_table(
+        cells, header_rows=model.header_rows, stub_cols=model.stub_cols, title=model.title
+    )
+
+
+def _values(placed: Placed, words: Sequence[Word]) -> Iterator[Cell]:
+    for cell, own in placed.words.items():
+        if not placed.is_value(cell):
+            continue
+        said = spoken(own, words)
+        is_sure = placed.lattice.is_sure_of(cell)
+        if not said:
+            if cell.text:
+                doubt = _NO_INK if is_sure else _GUESSED
+                yield replace(cell, box=placed.lattice.box(cell), words=tuple(own), doubt=doubt)
+        elif reads_alike(cell, own, words) or (is_sure and len(said) == len(cell.text.split())):
+            yield _printed(cell, own, words)
+        elif not cell.text:
+            yield replace(_printed(cell, own, words), doubt=_LEFT_OUT)
+        else:
+            doubt = _CROWDED if is_sure else _GUESSED
+            yield replace(
+                _printed(cell, own, words), text=cell.text, origin=cell.origin, doubt=doubt
+            )
+
+
+def _printed(cell: Cell, own: Sequence[int], words: Sequence[Word]) -> Cell:
+    said = [words[i] for i in spoken(own, words) or own]
+    return replace(
+        cell,
+        text=" ".join(word.text for word in said),
+        box=enclose(word.box for word in said),
+        marks=tuple(words[i].text for i in own if words[i].raised),
+        words=tuple(own),
+        bold=all(word.bold for word in said),
+        origin=weakest(word.origin for word in said),
+        doubt=next((word.doubt for word in said if word.doubt), ""),
+    )
+
+
+def _label(cell: Cell, placed: Placed, words: Sequence[Word]) -> Cell:
+    own = placed.words[cell]
+    if not own:
+        return replace(cell, box=placed.lattice.box(cell))
+    printed = _printed(cell, own, words)
+    indent = (words[own[0]].box.x0 - placed.lattice.box(cell).x0) / words[own[0]].size
+    text = printed.text if reads_alike(cell, own, words) else cell.text
+    return replace(printed, text=text, indent=max(indent, 0.0) if not cell.col else 0.0, doubt="")
