@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from statmill.model.errors import Cause, DocumentError, StatmillError
 from statmill.model.geometry import Box
 from statmill.model.layout import Block, BlockKind, Cell, Table
+from statmill.model.origin import Origin
 from statmill.model.page import Page
 from statmill.parsers.protocol import Parser, ParseResult
 
@@ -24,6 +25,7 @@ __all__ = [
     "Cause",
     "Cell",
     "DocumentError",
+    "Origin",
     "Page",
     "ParseResult",
     "Parser",

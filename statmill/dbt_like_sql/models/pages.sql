@@ -4,7 +4,7 @@
 select
     document_id, -- The document.
     page, -- From 1. A sheet's number in a workbook, NULL in a format without pages.
-    route, -- One of text_layer, ocr, native and none.
+    route, -- One of text_layer, ocr, docling, service, vision, language, native and none.
     nullif(reason, '') as reason, -- Why it took that route.
     quality, -- The share of its words that are sound. One minus this is the garble rate.
     words, -- How many words were read on it.
