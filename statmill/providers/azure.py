@@ -49,7 +49,7 @@ def analyze(provider: Provider, pdf: bytes, pages: int) -> Answer[Analysis]:
     options = provider.options
     key = digest(options.endpoint, options.model, pdf)
     if kept := provider.cache.get(key, Analysis):
-        return Answer(kept, options.model)
+        return Answer(kept, options.model, sent_to=(options.name,))
 
     def work(call: Call) -> Analysis:
         # Each request is retried by itself, because a second submission is charged again.
@@ -60,10 +60,10 @@ def analyze(provider: Provider, pdf: bytes, pages: int) -> Answer[Analysis]:
         _delete(options, location)
         return analysis
 
-    analysis, cost = provider.guard.run(work, options.price(pages=pages))
-    if len(analysis.pages) == pages:
-        provider.cache.put(key, analysis)
-    return Answer(analysis, options.model, cost)
+    answer = provider.guard.run(work, options.price(pages=pages))
+    if len(answer.value.pages) == pages:
+        provider.cache.put(key, answer.value)
+    return answer
 
 
 def _submit(options: ProviderOptions, pdf: bytes, seconds: float) -> tuple[str, float]:

@@ -30,6 +30,12 @@ class Answer(Generic[Value]):
     """The model that gave it, which may be the fallback."""
     cost: float = 0.0
     """With that of the failed tries before it. An answer from the cache costs nothing."""
+    sent_to: tuple[str, ...] = ()
+    """The providers that were shown the question, now or when it was first answered."""
+
+    def after(self, *earlier: "Answer[Any] | RemoteError") -> "Answer[Value]":
+        """With the cost and the providers of the calls that led to it."""
+        return Answer(self.value, self.model, *_together(*earlier, self))
 
 
 class Fault(StrEnum):
@@ -66,13 +72,15 @@ class RemoteError(StatmillError):
         what: str,
         provider: str = "",
         cost: float = 0.0,
+        sent_to: tuple[str, ...] = (),
         retry_after: float = 0.0,
     ) -> None:
-        super().__init__(fault, what, provider, cost, retry_after)
+        super().__init__(fault, what, provider, cost, sent_to, retry_after)
         self.fault = fault
         self.what = what
         self.provider = provider
         self.cost = cost
+        self.sent_to = sent_to
         self.retry_after = retry_after
 
     @property
@@ -84,11 +92,16 @@ class RemoteError(StatmillError):
         """Whether the same call may succeed in a later run."""
         return self.fault not in (Fault.OFF, Fault.REFUSED, *BAD_ANSWERS)
 
-    def of(self, provider: str, cost: float) -> "RemoteError":
-        return RemoteError(self.fault, self.what, provider, cost)
+    def after(self, *earlier: "Answer[Any] | RemoteError") -> "RemoteError":
+        return RemoteError(self.fault, self.what, self.provider, *_together(*earlier, self))
 
     def __str__(self) -> str:
         return f"T{self.problem[1:]}."
+
+
+def _together(*calls: Answer[Any] | RemoteError) -> tuple[float, tuple[str, ...]]:
+    names = dict.fromkeys(name for call in calls for name in call.sent_to)
+    return sum(call.cost for call in calls), tuple(names)
 
 
 class Prompt(Struct, frozen=True):

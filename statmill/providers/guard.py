@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from statmill.model.keys import digest
-from statmill.providers.exchange import Fault, RemoteError
+from statmill.providers.exchange import Answer, Fault, RemoteError
 from statmill.providers.options import Policy, ProviderOptions
 from statmill.providers.tally import Tally
 
@@ -31,6 +31,7 @@ class Call:
     deadline: float
     cost: float = 0.0
     """To be set as soon as the provider will charge, whatever becomes of the answer."""
+    is_sent: bool = False
 
     @property
     def seconds_left(self) -> float:
@@ -40,6 +41,7 @@ class Call:
         """Sends until it is answered. `send` is told how many seconds it may take."""
         import tenacity
 
+        self.is_sent = True
         first = self.policy.backoff_seconds
         backoff = tenacity.wait_exponential(first) + tenacity.wait_random(0, first)
         retrying = tenacity.Retrying(
@@ -62,26 +64,29 @@ class Guard:
     batch: str
     deadline: float
 
-    def run(self, work: Callable[[Call], Result], most: float) -> tuple[Result, float]:
-        """The work's result and its cost. `most` is the most that it is expected to cost."""
+    def run(self, work: Callable[[Call], Result], most: float) -> Answer[Result]:
+        """`most` is the most that the work is expected to cost."""
         from pybreaker import CircuitBreakerError
 
         from statmill.providers.breaker import shared_breaker
 
+        name = self.options.name
         call = Call(
             self.policy, min(self.deadline, time.monotonic() + self.policy.seconds_per_call)
         )
         try:
             with self._slot(call), self._set_aside(call, most):
                 breaker = shared_breaker(self._place, Tally(self.folder), self.policy)
-                return breaker.call(work, call), call.cost
+                result = breaker.call(work, call)
         except CircuitBreakerError:
             what = (
                 f"is left alone for {self.policy.cool_down_seconds:g} s, as its calls kept failing"
             )
-            raise RemoteError(Fault.RESTING, what, self.options.name) from None
+            raise RemoteError(Fault.RESTING, what, name) from None
         except RemoteError as error:
-            raise error.of(self.options.name, call.cost) from None
+            sent_to = (name,) if call.is_sent else ()
+            raise RemoteError(error.fault, error.what, name, call.cost, sent_to) from None
+        return Answer(result, self.options.model, call.cost, (name,))
 
     @property
     def _place(self) -> str:

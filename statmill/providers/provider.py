@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from typing import TypeVar
@@ -59,32 +60,31 @@ class Provider:
             return value
 
         key = digest(self.options.endpoint, self.version, prompt)
-        if kept := self.cache.get(key, tuple[str, str]):
-            try:
-                return Answer(accept(Reply(kept[0])), kept[1])
-            except RemoteError:
-                pass  # It was accepted under a milder check.
+        if kept := self.cache.get(key, Answer[str]):
+            # It may have been accepted under a milder check.
+            with suppress(RemoteError):
+                return Answer(accept(Reply(kept.value)), kept.model).after(kept)
         answer = self._chat_or_fall_back(prompt, accept)
         value, text = answer.value
-        self.cache.put(key, (text, answer.model))
-        return Answer(value, answer.model, answer.cost)
+        self.cache.put(key, Answer(text, answer.model, sent_to=answer.sent_to))
+        return Answer(value, answer.model).after(answer)
 
     def embed(self, texts: Sequence[str]) -> Answer[list[list[float]]]:
         """A vector of length 1 for each text. No text may be empty."""
         keys = {text: digest(self.options.endpoint, self.options.model, text) for text in texts}
         vectors = {text: self.cache.get(key, list[float]) or [] for text, key in keys.items()}
         wanted = [text for text, vector in vectors.items() if not vector]
-        size, cost = self._backend.texts_per_request, 0.0
+        size, answers = self._backend.texts_per_request, list[Answer[list[list[float]]]]()
         for batch in (wanted[at : at + size] for at in range(0, len(wanted), size)):
             try:
                 answer = self._embed(batch)
             except RemoteError as error:
-                raise error.of(error.provider, cost + error.cost) from None
-            cost += answer.cost
+                raise error.after(*answers) from None
+            answers.append(answer)
             for text, vector in zip(batch, answer.value, strict=True):
                 vectors[text] = vector
                 self.cache.put(keys[text], vector)
-        return Answer([vectors[text] for text in texts], self.options.model, cost)
+        return Answer([vectors[text] for text in texts], self.options.model).after(*answers)
 
     def _chat_or_fall_back(
         self, prompt: Prompt, accept: Callable[[Reply], Value]
@@ -95,12 +95,10 @@ class Provider:
             if first.fault not in BAD_ANSWERS or self.fallback is None:
                 raise
             try:
-                answer = self.fallback._chat(prompt, accept)
+                return self.fallback._chat(prompt, accept).after(first)
             except RemoteError as second:
                 what = f"{first.what}, and its fallback {second.provider} {second.what}"
-                cost = first.cost + second.cost
-                raise RemoteError(second.fault, what, first.provider, cost) from None
-            return Answer(answer.value, answer.model, first.cost + answer.cost)
+                raise RemoteError(second.fault, what, first.provider).after(first, second) from None
 
     def _chat(self, prompt: Prompt, accept: Callable[[Reply], Value]) -> Answer[tuple[Value, str]]:
         backend = self._backend
@@ -111,8 +109,7 @@ class Provider:
             call.cost = self._price(reply, asked)
             return accept(reply), reply.text
 
-        value, cost = self.guard.run(work, self.options.price(asked, self.options.max_tokens))
-        return Answer(value, self.options.model, cost)
+        return self.guard.run(work, self.options.price(asked, self.options.max_tokens))
 
     def _embed(self, texts: Sequence[str]) -> Answer[list[list[float]]]:
         asked = most_tokens(*texts)
@@ -125,8 +122,7 @@ class Provider:
                 raise RemoteError(Fault.SHORT, what)
             return [_normalized(vector) for vector in reply.vectors]
 
-        vectors, cost = self.guard.run(work, self.options.price(asked))
-        return Answer(vectors, self.options.model, cost)
+        return self.guard.run(work, self.options.price(asked))
 
     def _price(self, reply: Reply, asked: int) -> float:
         """A server that does not count its tokens is taken to have used the most."""

@@ -48,7 +48,7 @@ def read_table(
     question = Question(READ_TABLE, text, (png,) if png else ())
     answer = provider.ask(question, Transcript, lambda found: _check_table(found, numbers))
     table = Table(_rows_to_cells(answer.value.rows), header_rows=answer.value.header_rows)
-    return Answer(table, answer.model, answer.cost)
+    return Answer(table, answer.model).after(answer)
 
 
 def describe(provider: Provider, png: bytes, caption: str = "") -> Answer[Description]:

@@ -67,8 +67,9 @@ class ProviderSection(Section):
         return self
 
     def options(self, name: str) -> ProviderOptions:
-        model = self.model or AZURE_MODEL
-        return ProviderOptions(name, **self.model_dump() | {"model": model})
+        return ProviderOptions(
+            name, **self.model_dump(exclude={"model"}), model=self.model or AZURE_MODEL
+        )
 
 
 class Remote(Section):

@@ -29,7 +29,9 @@ def failure(provider):
 
 def test_an_answer_is_typed_and_charged_by_its_tokens(server, tmp_path):
     gateway = server.gateway(tmp_path, model="m:1", **PRICES)
-    assert gateway.provider("model").ask(QUESTION, Count) == Answer(Count(3), "m:1", 0.003)
+    assert gateway.provider("model").ask(QUESTION, Count) == Answer(
+        Count(3), "m:1", 0.003, ("model",)
+    )
     assert gateway.spent == pytest.approx(0.003)
     assert server.asked[0].model == "m:1"
 
@@ -103,7 +105,7 @@ def test_the_fallback_answers_in_place_of_a_bad_answer_and_both_are_charged(pair
     first, _, gateway = pair
     first.fail(trouble)
     answer = gateway.provider("model").ask(QUESTION, Count)
-    assert answer == Answer(Count(4), "stand-in:0", pytest.approx(0.023))
+    assert answer == Answer(Count(4), "stand-in:0", pytest.approx(0.023), ("model", "large"))
 
 
 def test_a_failed_fallback_names_both(pair):

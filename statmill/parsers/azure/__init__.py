@@ -69,7 +69,8 @@ def _read(
     try:
         answer = analyze(provider, pdf, len(blanks))
     except RemoteError as error:
-        read, cost, problem = {}, error.cost, error.problem
+        read, problem = {}, error.problem
+        cost, sent_to = error.cost, error.sent_to
     else:
         found = {page.page_number: page for page in answer.value.pages}
         read = {
@@ -77,7 +78,7 @@ def _read(
             for place, blank in enumerate(blanks, 1)
             if place in found
         }
-        cost = answer.cost
+        cost, sent_to = answer.cost, answer.sent_to
         problem = (
             f"the provider {name} returned {len(read)} of {len(blanks)} pages "
             "(Azure's free tier reads two)"
@@ -87,4 +88,4 @@ def _read(
     for blank in blanks:
         page = read.get(blank.number) or replace(blank, route=Route.NONE, problem=problem)
         share = cost / len(charged) if blank.number in charged else 0.0
-        yield replace(page, cost=share, seconds=seconds, sent_to=(name,))
+        yield replace(page, cost=share, seconds=seconds, sent_to=sent_to)

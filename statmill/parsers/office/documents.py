@@ -1,5 +1,6 @@
 """A whole file to pages: the reader for its format, then the division into regions."""
 
+from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -10,14 +11,17 @@ from statmill.model.page import Page, Route
 from statmill.parsers.office import mime as types
 from statmill.parsers.office.csv_sheet import read_csv
 from statmill.parsers.office.docx import read_docx
+from statmill.parsers.office.embedded import embedded_pictures
 from statmill.parsers.office.flow import Flow
 from statmill.parsers.office.html import read_html
 from statmill.parsers.office.libreoffice import converted
 from statmill.parsers.office.ods import read_ods
 from statmill.parsers.office.package import open_package
+from statmill.parsers.office.proposing import Divided, divide_sheet
 from statmill.parsers.office.sheet import Sheet
 from statmill.parsers.office.xls import read_xls
 from statmill.parsers.office.xlsx import read_through_libreoffice, read_xlsx
+from statmill.providers import current_gateway
 from statmill.tables.sheets.blocks import cells_to_items, items_to_blocks
 from statmill.tables.sheets.lines import Line
 from statmill.tables.sheets.naming import with_sheet_names
@@ -33,16 +37,32 @@ def read_word_pages(path: Path, mime: str, options: TextOptions) -> list[Page]:
 
 def read_sheet_pages(path: Path, mime: str, options: TextOptions) -> list[Page]:
     sheets = read_sheets(path, mime, options)
-    pages = [_sheet_to_page(sheet, number) for number, sheet in enumerate(sheets, 1)]
+    # A workbook is one task of the pool, so all its sheets share the time of one call.
+    gateway = current_gateway().within(current_gateway().policy.seconds_per_call)
+    pages = []
+    for number, sheet in enumerate(sheets, 1):
+        if sheet.hidden:
+            pages.append(Page(number, 0, 0, route=Route.NONE, reason="the sheet is hidden"))
+        else:
+            pictures = partial(embedded_pictures, path, mime, number, options)
+            divided = divide_sheet(sheet.cells(), gateway, options.sheet_reader, pictures)
+            pages.append(_sheet_to_page(sheet, number, divided))
     named = with_sheet_names([page.blocks or () for page in pages], [one.name for one in sheets])
     return [replace(page, blocks=blocks) for page, blocks in zip(pages, named, strict=True)]
 
 
-def _sheet_to_page(sheet: Sheet, number: int) -> Page:
-    if sheet.hidden:
-        return Page(number, 0, 0, route=Route.NONE, reason="the sheet is hidden", blocks=())
-    blocks = items_to_blocks(cells_to_items(sheet.cells()) + sheet.drawings, number)
-    return Page(number, 0, 0, route=Route.NATIVE, problem=sheet.problem, blocks=blocks)
+def _sheet_to_page(sheet: Sheet, number: int, divided: Divided) -> Page:
+    return Page(
+        number,
+        0,
+        0,
+        route=Route.NATIVE,
+        reason=divided.reason,
+        problem=sheet.problem or divided.problem,
+        cost=divided.cost,
+        blocks=items_to_blocks(divided.items + sheet.drawings, number),
+        sent_to=divided.sent_to,
+    )
 
 
 def read_flow(path: Path, mime: str, options: TextOptions) -> Flow:

@@ -42,16 +42,22 @@ def read_part(package: zipfile.ZipFile, name: str) -> Element:
 
 def related_parts(package: zipfile.ZipFile, name: str, kind: str) -> list[str]:
     """The parts of one kind, such as `styles`, that a part uses. The package itself is ``."""
+    return list(parts_by_id(package, name, kind).values())
+
+
+def parts_by_id(package: zipfile.ZipFile, name: str, kind: str) -> dict[str, str]:
+    """The same, by the ids that the part knows them by."""
     folder, file = posixpath.split(name)
     index = posixpath.join(folder, "_rels", f"{file}.rels")
     if index not in package.NameToInfo:
-        return []
-    targets = (
-        posixpath.normpath(posixpath.join("/", folder, relation.get("Target", ""))).lstrip("/")
+        return {}
+    paths = {
+        relation.get("Id", ""): posixpath.join("/", folder, relation.get("Target", ""))
         for relation in read_part(package, index)
         if relation.get("Type", "").endswith(f"/{kind}")
-    )
-    return [target for target in targets if target in package.NameToInfo]
+    }
+    targets = {key: posixpath.normpath(path).lstrip("/") for key, path in paths.items()}
+    return {key: target for key, target in targets.items() if target in package.NameToInfo}
 
 
 def local_name(element: Element) -> str:

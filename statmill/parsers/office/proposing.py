@@ -1,0 +1,43 @@
+"""A sheet's lines and tables: by the rules, and with a model's help where those fail."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from statmill.model.layout import Cell, Table
+from statmill.providers import Gateway, RemoteError
+from statmill.providers.sheets.asking import Picture, propose_division
+from statmill.providers.sheets.trouble import find_trouble
+from statmill.tables.sheets.blocks import cells_to_items
+from statmill.tables.sheets.division import divide
+from statmill.tables.sheets.lines import Line
+
+
+class Divided(NamedTuple):
+    items: list[Line | Table]
+    reason: str = ""
+    problem: str = ""
+    """Only for a failure that may pass, so that the next run asks again."""
+    cost: float = 0.0
+    sent_to: tuple[str, ...] = ()
+
+
+def divide_sheet(
+    cells: Sequence[Cell], gateway: Gateway, reader: str, pictures: Callable[[], list[Picture]]
+) -> Divided:
+    """Whatever becomes of the question, the sheet keeps at least what the rules found."""
+    by_rules = cells_to_items(cells)
+    if not reader or not (trouble := find_trouble(cells, by_rules)):
+        return Divided(by_rules)
+    failed = f"By the rules, {trouble}"
+    try:
+        provider = gateway.provider(reader)
+        shown = pictures() if provider.options.sees_pictures else []
+        answer = propose_division(provider, cells, shown)
+    except RemoteError as error:
+        problem = error.problem if error.passing else ""
+        return Divided(
+            by_rules, f"{failed}, and {error.problem}.", problem, error.cost, error.sent_to
+        )
+    items = divide(cells, answer.value, by_rules)
+    reason = f"{failed}, so {answer.model} proposed its regions."
+    return Divided(items, reason, "", answer.cost, answer.sent_to)
