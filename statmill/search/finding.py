@@ -92,7 +92,8 @@ def _with_details(
 
 
 def _series_hit(record: Record, marker: Marker) -> Hit:
-    excerpt = " · ".join(filter(None, (record["table_title"], record["unit"])))
+    details = filter(None, (record["table_title"], record["unit"]))
+    excerpt = " · ".join(detail for detail in details if detail not in record["name"])
     return Hit(
         Kind.SERIES,
         record["name"],

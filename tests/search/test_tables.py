@@ -34,7 +34,7 @@ def test_a_table_stays_whole_with_its_title_unit_and_notes():
         "South |  | 69",
         "Source: logbooks.",
     ]
-    assert chunk.wording == "Tonnes\nNorth\nSouth\nPort | 2020 | 2021\nSource: logbooks."
+    assert chunk.wording == "Tonnes\nNorth\nSouth\nPort\n2020\n2021\nSource: logbooks."
     assert [spot.box.y0 for spot in chunk.spots] == pytest.approx([0.01, 0.5, 0.51, 0.03])
 
 
@@ -77,6 +77,12 @@ def test_a_table_that_answers_a_question_has_it_in_its_title():
     assert chunk.heading == "Do you fish?"
     assert chunk.text == "Do you fish?\nAnswer | %\nYes | 61\nNo | 39"
     assert chunk.spots[0].box.y0 == 0
+
+
+def test_a_heading_joins_a_title_only_on_the_same_page():
+    catch = table("Port|2021", "North|5", title="Catch")
+    chunks = cut(page(1, ("heading", "Fish"), catch, ("heading", "Notes")), page(2, catch))
+    assert [chunk.heading for chunk in chunks] == ["Fish > Catch", "Notes", "Catch"]
 
 
 def test_spans_marks_and_a_carried_header_read_as_they_are_meant():

@@ -64,7 +64,10 @@ def layouts_to_sections(layouts: Iterable[PageLayout]) -> list[Section]:
     above: list[str] = []
     for opens, run in groupby(items, _opens_section):
         if not opens:
-            sections[-1].body += run
+            body = list(run)
+            if _stands_apart(body[0], sections[-1]):
+                sections.append(Section())
+            sections[-1].body += body
             continue
         opening = [item for item in run if isinstance(item, Passage)]
         above = [p.text for p in opening if not p.is_question][-MOST_HEADINGS:] or above
@@ -85,6 +88,13 @@ def without_leaders(text: str) -> str:
 
 def _opens_section(item: Passage | PrintedTable) -> bool:
     return isinstance(item, Passage) and (item.kind is BlockKind.HEADING or item.is_question)
+
+
+def _stands_apart(first: Passage | PrintedTable, section: Section) -> bool:
+    """A table with a title of its own is not under a heading that ends the page before."""
+    if not isinstance(first, PrintedTable) or not section.opening or section.answers_question:
+        return False
+    return bool(first.table.title) and first.layout.number != section.opening[-1].page
 
 
 def _page_to_items(layout: PageLayout) -> Iterator[Passage | PrintedTable]:

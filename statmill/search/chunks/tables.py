@@ -39,8 +39,7 @@ def table_to_chunks(printed: PrintedTable, lead: Sequence[str], limit: int) -> l
         notes = table.notes if is_last else ()
         above = " > ".join(rows[0].above) if rows else ""
         cells = [cell for row in rows for cell in row.cells]
-        names = BAR.join(dict.fromkeys(cell.text for cell in header if cell.text))
-        labels = dict.fromkeys(row.label for row in rows)
+        labels = dict.fromkeys([above, *(row.label for row in rows), *(c.text for c in header)])
         grid = _spot(printed, [c for c in table.cells if c.row < table.header_rows])
         grid += _spot(printed, cells)
         chunks.append(
@@ -50,7 +49,7 @@ def table_to_chunks(printed: PrintedTable, lead: Sequence[str], limit: int) -> l
                 text=_lines([*top, columns, above, *(row.line for row in rows), *notes]),
                 page=printed.layout.number,
                 spots=(*printed.captions, *grid, *(printed.notes if is_last else ())),
-                wording=_lines([table.unit_line, above, *labels, names, *notes]),
+                wording=_lines([table.unit_line, *labels, *notes]),
                 table=printed.index,
                 cell_ref=next((cell.ref for cell in (*cells, *header)), ""),
             )
