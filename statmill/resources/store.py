@@ -80,8 +80,10 @@ class Store:
 
     def remove(self, name: str) -> None:
         """A file, or a folder with all that is in it."""
+        # Every file system but the local one takes the name for a pattern.
+        path = self._path(name) if self.is_local else glob.escape(self._path(name))
         with suppress(FileNotFoundError):
-            self._try(lambda: self._place[0].rm(glob.escape(self._path(name)), recursive=True))
+            self._try(lambda: self._place[0].rm(path, recursive=True))
 
     def put_file(self, name: str, source: Path) -> None:
         if not self.is_local:
