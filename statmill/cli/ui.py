@@ -2,11 +2,12 @@
 
 import signal
 from contextlib import suppress
-from typing import Annotated
+from threading import Event
+from typing import Annotated, Literal
 
 import typer
 
-from statmill.archive import Archive, find_archive
+from statmill.archive import ONPREM, Archive, find_archive
 from statmill.cli.console import say
 from statmill.cli.options import ArchiveOption, AuthorOption, author_or_user
 from statmill.model.errors import StatmillError
@@ -26,6 +27,12 @@ def ui(
     restricted: Annotated[
         bool, typer.Option("--restricted", help="Serve the on-premises site beyond loopback too.")
     ] = False,
+    only: Annotated[
+        Literal["cloud", "onprem"] | None, typer.Option(help="Serve this site and not the other.")
+    ] = None,
+    pages_only: Annotated[
+        bool, typer.Option("--pages-only", help="Start no Dagster, since it runs elsewhere.")
+    ] = False,
 ) -> None:
     """Serve the review pages and Dagster's UI, and run the sensors that carry changes."""
     from statmill.locations.serving import LOOPBACK, dagster_running
@@ -33,22 +40,26 @@ def ui(
     from statmill.web.access import load_access
     from statmill.web.serving import pages_running
 
-    found = Archive(find_archive(archive, create=True).root)
-    settings = load_settings(found.settings_file).ui
+    found = Archive(find_archive(archive, create=True).root, restricted=only == ONPREM)
+    site_settings = load_settings(found.settings_file, found.restricted)
+    settings, inbox = site_settings.ui, site_settings.inbox.url or found.inbox
     host, port = host or settings.host, port or settings.port
     settings = settings.model_copy(update={"host": host, "port": port})
     access = load_access(settings, author_or_user(author))
     # A background job ignores SIGINT. Dagster would inherit that, and then ignore SIGTERM too.
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)
-    with suppress(KeyboardInterrupt), pages_running(found, settings, port + 1, access, restricted):
+    pages = pages_running(found, settings, port + 1, access, restricted, only)
+    with suppress(KeyboardInterrupt), pages:
         address = f"[{host}]" if ":" in host else host
         say(f"Review pages: {settings.pages_url or f'http://{address}:{port + 1}'}", style="green")
         if access.exposed and not settings.pages_url.startswith("https:"):
             say("Passwords travel unencrypted. Put an HTTPS proxy in front.", style="yellow")
+        if pages_only:
+            Event().wait()
         say("Starting Dagster…")
-        with dagster_running(found, port) as dagster:
+        with dagster_running(found, port, only) as dagster:
             say(f"Dagster's UI: http://{LOOPBACK}:{port}", style="green")
-            say(f"Files dropped in {found.inbox} are picked up. Ctrl-C stops.")
+            say(f"Files dropped in {inbox} are picked up. Ctrl-C stops.")
             if dagster.wait():
                 raise StatmillError(f"Dagster stopped. See {found.dagster_home / 'ui.log'}")

@@ -8,7 +8,7 @@ import dagster as dg
 import sqlalchemy as sa
 from dagster_postgres.utils import DagsterPostgresException
 
-from statmill.assets.documents import DOCUMENTS_JOB, batch_config
+from statmill.assets.documents import DOCUMENTS_JOB, batch_config, documents_of
 from statmill.assets.publishing import PUBLISH_JOB
 from statmill.locations.assigned_run import EXIT_CODE_TAG
 from statmill.locations.factory import build_definitions
@@ -92,7 +92,7 @@ class QueuedRuns:
         return [
             run.run_id
             for run in runs
-            if document_ids.intersection(_documents(run))
+            if document_ids.intersection(documents_of(run))
             and (SUBMITTED_TAG in run.tags or self._queue.is_open(run.run_id))
         ]
 
@@ -176,8 +176,3 @@ class QueuedRuns:
             return retrying(seconds, lambda error: isinstance(error, FAULTS))(call)
         except FAULTS[1:] as error:
             raise outage("Dagster's database", getattr(error, "orig", error)) from error
-
-
-def _documents(run: dg.DagsterRun) -> list[str]:
-    ops = cast(dict[str, Any], run.run_config.get("ops", {}))
-    return list(ops.get("batch", {}).get("config", {}).get("documents", ()))

@@ -118,19 +118,17 @@ class Tasks:
 
 def _read_for_another(site: Site, run_id: str, document_id: str, key: str, pages: range) -> bool:
     from statmill.pipeline.standing import load_standings
-    from statmill.pipeline.text_options import text_options
-    from statmill.pipeline.text_stage import time_limit
-    from statmill.pipeline.work.text import TextJob, read_range
+    from statmill.pipeline.text_stage import job_time_limit, text_job
+    from statmill.pipeline.work.text import read_range
 
     (standing,) = load_standings(site, [document_id])
     document, step = standing.document, standing.steps.get(Stage.TEXT)
     # Under another key, this worker has other engines than the one that asked.
     if not step or step.key != key:
         return False
-    options = text_options(site, document)
-    job = TextJob(site.store, document.sha256 or "", document.mime, key, options, pages)
+    job = text_job(site, document, key, run_id, pages)
     try:
-        site.pool.call(read_range, job, time_limit(site, document, len(pages)))
+        site.pool.call(read_range, job, job_time_limit(site, document, job))
     except (DocumentError, Outage):
         return False
     return True
