@@ -19,17 +19,24 @@ _GUESSED = "Its place in a model's table could not be found on the page."
 
 
 def fill(placed: Placed, words: Sequence[Word]) -> Table:
-    doubts = doubt_labels(placed, words)
-    cells = [replace(c, doubt=c.doubt or doubts.of(c)) for c in _values(placed, words)]
-    cells += (
+    model = placed.table
+    labels = [
         _label(cell, placed, words) if cell.text else _printed(cell, own, words)
         for cell, own in placed.words.items()
         if not placed.is_value(cell)
+    ]
+    table = cells_to_table(
+        [*_indented(labels, words), *_values(placed, words)],
+        header_rows=model.header_rows,
+        stub_cols=model.stub_cols,
+        title=model.title,
     )
-    model = placed.table
-    return cells_to_table(
-        cells, header_rows=model.header_rows, stub_cols=model.stub_cols, title=model.title
+    doubts = doubt_labels(placed, words)
+    cells = (
+        replace(c, doubt=c.doubt or doubts.of(c, table.row_parents)) if placed.is_value(c) else c
+        for c in table.cells
     )
+    return replace(table, cells=tuple(cells))
 
 
 def _values(placed: Placed, words: Sequence[Word]) -> Iterator[Cell]:
@@ -42,6 +49,8 @@ def _values(placed: Placed, words: Sequence[Word]) -> Iterator[Cell]:
             if cell.text:
                 doubt = _NO_INK if is_sure else _GUESSED
                 yield replace(cell, box=placed.lattice.box(cell), words=tuple(own), doubt=doubt)
+        elif not placed.lattice.is_in_column(cell, enclose(words[i].box for i in said)):
+            yield replace(_printed(cell, own, words), doubt=_CROWDED)
         elif reads_alike(cell, own, words) or (is_sure and len(said) == len(cell.text.split())):
             yield _printed(cell, own, words)
         elif not cell.text:
@@ -72,6 +81,16 @@ def _label(cell: Cell, placed: Placed, words: Sequence[Word]) -> Cell:
     if not own:
         return replace(cell, box=placed.lattice.box(cell))
     printed = _printed(cell, own, words)
-    indent = (words[own[0]].box.x0 - placed.lattice.box(cell).x0) / words[own[0]].size
-    text = printed.text if reads_alike(cell, own, words) else cell.text
-    return replace(printed, text=text, indent=max(indent, 0.0) if not cell.col else 0.0, doubt="")
+    return replace(printed, text=printed.text if reads_alike(cell, own, words) else cell.text)
+
+
+def _indented(labels: Sequence[Cell], words: Sequence[Word]) -> list[Cell]:
+    """Models drop the indents by which rows nest."""
+    starts = {cell: words[cell.words[0]] for cell in labels if cell.words and not cell.col}
+    left = min((word.box.x0 for word in starts.values()), default=0.0)
+    return [
+        replace(cell, indent=(word.box.x0 - left) / word.size)
+        if (word := starts.get(cell))
+        else cell
+        for cell in labels
+    ]

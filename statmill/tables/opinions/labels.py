@@ -27,8 +27,12 @@ class LabelDoubts(NamedTuple):
     rows: dict[int, str]
     cols: dict[int, str]
 
-    def of(self, cell: Cell) -> str:
-        return self.rows.get(cell.row) or self.cols.get(cell.col, "")
+    def of(self, cell: Cell, row_parents: Sequence[int | None]) -> str:
+        """The labels above a row are part of its own."""
+        row: int | None = cell.row
+        while row is not None and row not in self.rows:
+            row = row_parents[row] if row < len(row_parents) else None
+        return self.cols.get(cell.col, "") if row is None else self.rows[row]
 
 
 def doubt_labels(placed: Placed, words: Sequence[Word]) -> LabelDoubts:
@@ -55,7 +59,7 @@ def _faults(placed: Placed, words: Sequence[Word]) -> Iterator[tuple[Cell, str]]
             yield cell, _UNSEEN.format(cell.text)
         own = (words[i].text for i in spoken(placed.words[cell], words) if not words[i].doubt)
         known = written[cell.row < placed.table.header_rows]
-        if cell.text and (extra := [text for text in own if not _are_among([text], known)]):
+        if extra := [text for text in own if not _are_among([text], known)]:
             yield cell, _DROPPED.format(" ".join(extra))
 
 

@@ -8,12 +8,9 @@ from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
-from statmill.model.geometry import Box
+from statmill.model.geometry import Box, enclose
 from statmill.model.layout import Cell, Table
 from statmill.model.page import Word
-
-_STRAYS = 10
-"""One in so many of a column's anchors may be a mismatch, and is kept out of its extent."""
 
 _SAME = str.maketrans("–—−’‘", "---''", " ")
 
@@ -25,8 +22,8 @@ class Lines(NamedTuple):
 
     edges: list[float]
     """One more than there are lines."""
-    found: frozenset[int]
-    """Those that were found on the page. The others are spread evenly between them."""
+    found: dict[int, Span]
+    """The extents of those found on the page. The others are spread evenly between them."""
 
     def at(self, position: float) -> int:
         """-1 or the number of lines, for a position outside them."""
@@ -45,6 +42,11 @@ class Lattice(NamedTuple):
     def is_sure_of(self, cell: Cell) -> bool:
         return cell.row in self.rows.found and cell.col in self.cols.found
 
+    def is_in_column(self, cell: Cell, box: Box) -> bool:
+        """Print between two columns belongs to one that the model does not have."""
+        start, end = self.cols.found.get(cell.col, (box.x0, box.x1))
+        return cell.col_span > 1 or (box.x0 <= end and start <= box.x1)
+
 
 def plain(text: str) -> str:
     """Without the differences that no two readers of the same print would agree on."""
@@ -53,7 +55,7 @@ def plain(text: str) -> str:
 
 def fit_lattice(table: Table, region: Box, words: Sequence[Word]) -> Lattice:
     """By the cells' own boxes where they have any, else by the words that both readings share."""
-    anchors = [(cell, cell.box) for cell in table.cells if cell.box] or list(_shared(table, words))
+    anchors = [(cell, cell.box) for cell in table.cells if cell.box] or _shared(table, words)
     # A label may wrap and a head may be centred, so values go first.
     values = [(c, box) for c, box in anchors if c.row >= table.header_rows and c.col]
     rows = _row_spans(anchors) | _row_spans(values)
@@ -76,7 +78,14 @@ def in_lines(words: Iterable[Word]) -> list[list[Word]]:
     return [sorted(line, key=lambda word: word.box.x0) for line in lines]
 
 
-def _shared(table: Table, words: Sequence[Word]) -> Iterator[tuple[Cell, Box]]:
+def _shared(table: Table, words: Sequence[Word]) -> list[tuple[Cell, Box]]:
+    boxes: dict[Cell, list[Box]] = defaultdict(list)
+    for cell, box in _shared_words(table, words):
+        boxes[cell].append(box)
+    return [(cell, enclose(own)) for cell, own in boxes.items()]
+
+
+def _shared_words(table: Table, words: Sequence[Word]) -> Iterator[tuple[Cell, Box]]:
     """Runs of words in the same order in both. One word alone counts if it occurs only once."""
     written = [(cell, plain(token)) for cell in table.cells for token in cell.text.split()]
     printed = [word for line in in_lines(words) for word in line]
@@ -106,13 +115,16 @@ def _col_spans(anchors: Iterable[tuple[Cell, Box]]) -> dict[int, Span]:
     for cell, box in listed:
         if cell.col_span == 1 and (cell.row in crowded or not crowded):
             boxes[cell.col].append(box)
-    return {
-        col: (
-            sorted(box.x0 for box in own)[len(own) // _STRAYS],
-            sorted(box.x1 for box in own)[-1 - len(own) // _STRAYS],
-        )
-        for col, own in boxes.items()
-    }
+    return {col: _extent(own) for col, own in boxes.items()}
+
+
+def _extent(boxes: list[Box]) -> Span:
+    """Without the cells that a model put into the wrong column."""
+    middle = sorted(boxes, key=lambda box: box.centre[0])[len(boxes) // 2]
+    whole = enclose(
+        box for box in boxes if (box.x0 < middle.x1 and middle.x0 < box.x1) or box is middle
+    )
+    return whole.x0, whole.x1
 
 
 def _spans_to_lines(spans: dict[int, Span], count: int, whole: Span) -> Lines:
@@ -133,4 +145,4 @@ def _spans_to_lines(spans: dict[int, Span], count: int, whole: Span) -> Lines:
     }
     lines = [found.get(line) or (guessed[line], guessed[line]) for line in range(count)]
     inner = [(before[1] + after[0]) / 2 for before, after in pairwise(lines)]
-    return Lines(sorted([whole[0], *inner, whole[1]]), frozenset(found))
+    return Lines(sorted([whole[0], *inner, whole[1]]), found)

@@ -148,7 +148,9 @@ def garbled(draw):
     rows = [list(row) for row in CATCH]
     for _ in range(draw(st.integers(1, 3))):
         r, c = draw(st.integers(0, len(rows) - 1)), draw(st.integers(0, 3))
-        match draw(st.sampled_from(["drop", "double", "shift", "blank", "slip", "swap", "column"])):
+        match draw(
+            st.sampled_from(["drop", "double", "shift", "blank", "slip", "swap", "column", "head"])
+        ):
             case "drop":
                 del rows[r]
             case "double":
@@ -161,6 +163,8 @@ def garbled(draw):
                 rows[r][c] = "999"
             case "swap":
                 rows[r][c], rows[r - 1][c] = rows[r - 1][c], rows[r][c]
+            case "head":
+                rows.insert(r, ["Flatfish", "", "", ""])
             case "column":
                 rows = [[*row[:c], *row[c + 1 :], ""] for row in rows]
     return rows
