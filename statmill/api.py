@@ -12,7 +12,8 @@ import pyarrow as pa
 from statmill.archive import find_archive
 from statmill.catalog import listing
 from statmill.catalog.changes import changes_between
-from statmill.catalog.releases import find_release, require_collection, tables_of
+from statmill.catalog.collections import require_collection
+from statmill.catalog.releases import find_release, tables_of
 from statmill.catalog.series import ids_in_release
 from statmill.model.errors import UsageError
 from statmill.resources.warehouse import read_warehouse
@@ -47,7 +48,7 @@ class Catalog:
             if collection is not None:
                 require_collection(warehouse, collection)
             found = warehouse.execute(listing.SERIES, listing.Wanted(words, collection).parameters)
-            return _frame(found.to_arrow_table().drop_columns("matches"))
+            return _frame(found.to_arrow_table().drop_columns(["matches", "course"]))
 
     def observations(
         self,

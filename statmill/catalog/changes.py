@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import pyarrow as pa
 from duckdb import DuckDBPyConnection
 
-from statmill.catalog.releases import find_release, require_collection
+from statmill.catalog.collections import require_collection
+from statmill.catalog.releases import find_release
 from statmill.catalog.wording import STATUSES, grouped, unit_in_words
 from statmill.resources.warehouse import Record
 

@@ -1,5 +1,8 @@
 """How to cite a series or one number, and how to fetch the same figures again."""
 
+from collections.abc import Iterable
+from datetime import date
+
 from duckdb import ConstantExpression
 
 from statmill.catalog.series import Series
@@ -9,27 +12,25 @@ from statmill.resources.warehouse import Record
 def cite_series(series: Series) -> str:
     """It names the release, so the figures can be had again after any revision."""
     record, release = series.record, series.release
-    newest = series.documents[-1] if series.documents else {}
-    dates = sorted({d["edition_date"] for d in series.documents if d["edition_date"]})
-    editions = f"editions of {dates[0]} to {dates[-1]}" if dates[1:] else _edition(newest)
+    dates = [document["edition_date"] for document in series.documents]
     return _sentences(
-        newest.get("publisher"),
+        series.collection["publisher"],
         f"“{record['name']}”",
-        _listed(newest.get("title") or record["collection"], editions),
+        _publication(series.collection, dates),
         f"Statmill series {record['series_id']}, version {record['version']}, "
         f"release {release['release']} of {release['published_at']:%Y-%m-%d}",
     )
 
 
-def cite_value(reading: Record, document: Record) -> str:
-    place = f"cell {reading['cell_ref']}" if reading["cell_ref"] else f"page {reading['page']}"
+def cite_value(reading: Record, document: Record, collection: Record) -> str:
+    file = document["source_url"] or document["file_name"]
+    spot = reading["cell_ref"] or f"page {reading['page']}"
+    as_corrected = ", as corrected" if reading["state"] == "corrected" else ""
     return _sentences(
-        document["publisher"],
-        _listed(document["title"] or document["collection"], _edition(document)),
-        _listed(reading["table_title"] and f"“{reading['table_title']}”"),
-        _listed(document["source_url"] or document["file_name"], place),
-        f"Statmill value {reading['value_id']}"
-        + ", as corrected" * (reading["state"] == "corrected"),
+        collection["publisher"],
+        reading["table_title"] and f"“{reading['table_title']}”",
+        f"{_publication(collection, [document['edition_date']])} ({file}, {spot})",
+        f"Statmill value {reading['value_id']}{as_corrected}",
     )
 
 
@@ -51,12 +52,11 @@ def series_python(series: Series) -> str:
     )
 
 
-def _edition(document: Record) -> str:
-    return f"edition of {document['edition_date']}" if document.get("edition_date") else ""
-
-
-def _listed(*parts: str | None) -> str:
-    return ", ".join(filter(None, parts))
+def _publication(collection: Record, edition_dates: Iterable[date | None]) -> str:
+    name, dates = collection["title"] or collection["collection"], {*filter(None, edition_dates)}
+    if len(dates) > 1:
+        return f"In {name}, editions of {min(dates)} to {max(dates)}"
+    return f"In {name}" + "".join(f", edition of {day}" for day in dates)
 
 
 def _sentences(*parts: str | None) -> str:

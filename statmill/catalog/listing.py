@@ -1,4 +1,4 @@
-"""Lists of collections, series, tables and documents, narrowed by words."""
+"""Lists of series, tables and documents, narrowed by words."""
 
 from dataclasses import dataclass
 
@@ -20,25 +20,13 @@ def _matching(*columns: str) -> str:
 
 
 PART = "LIMIT $limit OFFSET $offset"
-COLLECTIONS = """
-    WITH of_documents AS (
-        SELECT collection, count(*) AS documents, arg_max(title, edition_date) AS title,
-               any_value(publisher) AS publisher, min(edition_date) AS first_edition,
-               max(edition_date) AS last_edition
-        FROM documents WHERE status NOT IN ('withdrawn', 'replaced') GROUP BY collection
-    ), of_tables AS (
-        SELECT collection, count(*) AS tables FROM tables JOIN documents USING (document_id)
-        GROUP BY collection
-    ), of_series AS (SELECT collection, count(*) AS series FROM series GROUP BY collection)
-    SELECT * FROM of_documents
-    FULL JOIN of_series USING (collection) LEFT JOIN of_tables USING (collection)
-    ORDER BY collection"""
 SPANS = """
     SELECT series_id, min(period) AS first_period, max(period) AS last_period, count(*) AS periods,
-           arg_max_null(value, period) AS last_value
+           arg_max_null(value, period) AS last_value, list(value ORDER BY period) AS course
     FROM observations SEMI JOIN chosen USING (series_id) GROUP BY series_id"""
 WITH_SPANS = f"""
-    SELECT chosen.*, first_period, last_period, coalesce(periods, 0) AS periods, last_value
+    SELECT chosen.*, first_period, last_period, coalesce(periods, 0) AS periods, last_value,
+           course
     FROM chosen LEFT JOIN ({SPANS}) USING (series_id)"""
 SERIES = f"""
     WITH chosen AS (
@@ -51,7 +39,7 @@ SERIES_BY_ID = f"""
     WITH chosen AS (FROM series WHERE series_id IN (SELECT unnest($ids::VARCHAR[])))
     {WITH_SPANS} ORDER BY list_position($ids::VARCHAR[], series_id)"""
 TABLES = f"""
-    SELECT table_id, t.title, unit, page, document_id, file_name, collection, edition_date,
+    SELECT table_id, t.title, page, document_id, file_name, collection, edition_date,
            count(*) OVER () AS matches
     FROM tables t JOIN documents USING (document_id)
     WHERE {_matching("t.title", "unit", "notes", "file_name")}
@@ -74,10 +62,6 @@ class Wanted:
         return vars(self) | {"words": self.words.split()[:MOST_WORDS]}
 
 
-def list_collections(warehouse: DuckDBPyConnection) -> list[Record]:
-    return records(warehouse, COLLECTIONS)
-
-
 def series_by_id(warehouse: DuckDBPyConnection, ids: list[str]) -> list[Record]:
-    """In the order given, each with its span and its last value."""
+    """In the order given, each with its span, its last value and its course."""
     return records(warehouse, SERIES_BY_ID, {"ids": ids})

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from duckdb import ColumnExpression, ConstantExpression, DuckDBPyConnection, DuckDBPyRelation
 
+from statmill.catalog.collections import require_collection
 from statmill.model.errors import UsageError
 from statmill.resources.warehouse import Record, records
 
@@ -60,13 +61,6 @@ def tables_of(
         name: table.order("series_id, period") if name in ("data", "observations") else table
         for name, table in tables.items()
     }
-
-
-def require_collection(warehouse: DuckDBPyConnection, collection: str) -> None:
-    known = "SELECT collection FROM documents UNION SELECT collection FROM series_history"
-    names = sorted(name for (name,) in warehouse.execute(known).fetchall())
-    if collection not in names:
-        raise UsageError(f"There is no collection {collection}. There are: {', '.join(names)}.")
 
 
 def _table(warehouse: DuckDBPyConnection, release: Record, name: str) -> DuckDBPyRelation:

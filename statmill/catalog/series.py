@@ -6,6 +6,7 @@ from functools import cached_property
 
 from duckdb import DuckDBPyConnection
 
+from statmill.catalog.collections import list_collections
 from statmill.catalog.releases import find_release
 from statmill.model.errors import UsageError
 from statmill.resources.warehouse import Record, records
@@ -13,7 +14,7 @@ from statmill.resources.warehouse import Record, records
 RECORD = "SELECT * FROM series WHERE series_id = $id"
 OBSERVATIONS = "SELECT * FROM observations WHERE series_id = $id ORDER BY period"
 VINTAGES = """
-    SELECT v.*, file_name, page, table_id, text, qualifier, r.notes
+    SELECT v.*, file_name, table_id, qualifier, notes
     FROM vintages v JOIN (FROM readings WHERE series_id = $id) r USING (value_id)
     WHERE v.series_id = $id ORDER BY v.period, recency DESC"""
 DOCUMENTS = """
@@ -35,6 +36,7 @@ VERSIONS = """
 @dataclass(frozen=True)
 class Series:
     record: Record
+    collection: Record
     release: Record
     observations: list[Record]
     vintages: list[Record]
@@ -112,6 +114,7 @@ def load_series(warehouse: DuckDBPyConnection, series_id: str) -> Series:
     tables = records(warehouse, TABLE, {"id": vintages[-1]["table_id"]}) if vintages else []
     return Series(
         record,
+        list_collections(warehouse, record["collection"])[0],
         release,
         records(warehouse, OBSERVATIONS, own),
         vintages,

@@ -2,9 +2,10 @@
 
 import math
 import re
-from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date
+from functools import cache
+from itertools import pairwise
 
 from markupsafe import Markup
 
@@ -14,6 +15,8 @@ from statmill.plots import Line, Look, Point, lines
 from statmill.readings.periods.canonical import period_from_text
 from statmill.resources.warehouse import Record
 
+Step = tuple[Record, Record]
+
 SIZE = (720, 330)
 MOST_TICKS = 7
 MOST_NAMED_PERIODS = 40
@@ -21,48 +24,66 @@ MOST_NAMED_PERIODS = 40
 
 
 def plot_series(series: Series, link: Callable[[str], str]) -> Markup:
-    """`link` gives the address of a value's source."""
-    days = {period: _day(period) for period in series.periods}
+    """`link` gives the address of a value's source.
+
+    The line is dashed across periods that have no value, and ends at a break in the series.
+    """
 
     def dot(value: Record, remark: str = "", look: Look | None = None) -> Point:
         status = STATUSES.get(value.get("obs_status", ""))
         remarks = ", ".join(filter(None, (remark, status)))
         tip = f"{value['period']}: {grouped(value['value'])}" + f" ({remarks})" * bool(remarks)
         address = link(value["value_id"]) if value["value_id"] else ""
-        return Point(days[value["period"]], value["value"], tip, address, look)
+        return Point(_day(value["period"]), value["value"], tip, address, look)
 
     others = [other for period in series.periods for other in series.others(period)]
     revised = [other for other in others if other["state"] != "flagged"]
-    current = []
-    for value in series.observations:
-        if value["obs_status"] == "B":
-            current.append(Point(days[value["period"]], None))
-        is_corrected = value["state"] == "corrected"
-        current.append(dot(value, "corrected", Look.PERSON) if is_corrected else dot(value))
     earlier = [dot(value, f"in {value['file_name']}") for value in revised]
     waiting = [dot(value, "waits for review") for value in others if value["state"] == "flagged"]
+    current = [
+        dot(value, "corrected", Look.PERSON) if value["state"] == "corrected" else dot(value)
+        for value in series.observations
+    ]
+    steps = [step for step in pairwise(series.observations) if step[1]["obs_status"] != "B"]
     drawn = [
-        Line(_earlier_editions(series, revised, days), look=Look.FAINT, dashed=True),
+        Line(_strokes(_revisions(series, revised)), look=Look.FAINT, dashed=True),
+        Line(_strokes(step for step in steps if not _is_unbroken(*step)), dashed=True),
+        Line(_strokes(step for step in steps if _is_unbroken(*step))),
         Line(earlier, look=Look.FAINT, joined=False, hollow=True),
         Line(waiting, look=Look.DOUBT, joined=False, hollow=True),
-        Line(current),
+        Line(current, joined=False),
     ]
     unit = unit_in_words(series.record["unit"], series.record["unit_mult"])
-    return lines(series.record["name"], drawn, y_label=unit, x_ticks=_ticks(days), size=SIZE)
+    ticks = _ticks({period: _day(period) for period in series.periods})
+    return lines(series.record["name"], drawn, y_label=unit, x_ticks=ticks, size=SIZE)
 
 
-def _earlier_editions(
-    series: Series, revised: Sequence[Record], days: dict[str, date]
-) -> list[Point]:
-    """The course of each edition that has since been revised, with a gap after each."""
-    documents = {vintage["document_id"] for vintage in revised}
-    courses = defaultdict(list)
-    for vintage in series.vintages:
-        if vintage["document_id"] in documents and vintage["state"] != "flagged":
-            courses[vintage["document_id"]].append(Point(days[vintage["period"]], vintage["value"]))
-    return [point for course in courses.values() for point in (*course, Point(course[-1].x, None))]
+def _revisions(series: Series, revised: Sequence[Record]) -> Iterator[Step]:
+    """The way to each value that has since been revised, as its own edition drew it."""
+    before = {later: earlier for earlier, later in pairwise(series.periods)}
+    for value in revised:
+        for previous in series.printings.get(before.get(value["period"], ""), ()):
+            if previous["document_id"] == value["document_id"] and previous["state"] != "flagged":
+                yield previous, value
 
 
+def _is_unbroken(earlier: Record, later: Record) -> bool:
+    """Whether no period lies between them."""
+    if earlier["period_end"] and later["period_start"]:
+        return bool((later["period_start"] - earlier["period_end"]).days <= 1)
+    return _day(later["period"]).year - _day(earlier["period"]).year <= 1
+
+
+def _strokes(steps: Iterable[Step]) -> list[Point]:
+    """One line for all of them, with a gap after each."""
+    points = []
+    for step in steps:
+        points += [Point(_day(value["period"]), value["value"]) for value in step]
+        points.append(Point(points[-1].x, None))
+    return points
+
+
+@cache
 def _day(period: str) -> date:
     """A fiscal year whose start is unknown still has its place among the others."""
     return period_from_text(period).start or date(int(re.findall(r"\d{4}", period)[0]), 1, 1)

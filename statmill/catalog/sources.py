@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from duckdb import DuckDBPyConnection
 
 from statmill.catalog.citation import cite_value
+from statmill.catalog.collections import list_collections
 from statmill.resources.warehouse import Record, records
 
 READING = """
@@ -28,19 +29,18 @@ CORRECTIONS = """
 class Source:
     reading: Record
     document: Record
+    citation: str
     vintages: list[Record]
     corrections: list[Record]
-
-    @property
-    def citation(self) -> str:
-        return cite_value(self.reading, self.document)
 
 
 def load_source(warehouse: DuckDBPyConnection, value_id: str | None) -> Source | None:
     """None if the latest release has no such value."""
     for reading in records(warehouse, READING, {"id": value_id}):
         (document,) = records(warehouse, DOCUMENT, {"id": reading["document_id"]})
-        return Source(reading, document, **history_of(warehouse, reading))
+        (collection,) = list_collections(warehouse, document["collection"])
+        citation = cite_value(reading, document, collection)
+        return Source(reading, document, citation, **history_of(warehouse, reading))
     return None
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from duckdb import DuckDBPyConnection
 
 from statmill.catalog.listing import series_by_id
+from statmill.catalog.wording import unit_in_words
 from statmill.model.errors import UsageError
 from statmill.resources.warehouse import Record, records
 from statmill.review.cases import OF_TABLE
@@ -24,6 +25,12 @@ class Table:
     series: list[Record]
     """In the order of their cells."""
     series_left_out: int
+
+    @property
+    def unit(self) -> str:
+        """With its scale, if all its readings have the same."""
+        units = {unit_in_words(reading["unit"], reading["unit_mult"]) for reading in self.readings}
+        return units.pop() if len(units) == 1 else ""
 
 
 def load_table(warehouse: DuckDBPyConnection, table_id: str) -> Table:

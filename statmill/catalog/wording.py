@@ -10,6 +10,7 @@ FREQUENCIES = {
     "W": "weekly",
     "D": "daily",
 }
+PERIODS = {"A": "year", "S": "half-year", "Q": "quarter", "M": "month", "W": "week", "D": "day"}
 STATUSES = {
     "B": "break in series",
     "D": "other definition",
@@ -24,6 +25,7 @@ STATUSES = {
     "Q": "suppressed",
 }
 """SDMX's observation statuses, without A, which is normal."""
+WORKBOOKS = (".xls", ".xlsx", ".xlsm", ".ods")
 SCALES = {2: "hundred", 3: "thousand", 6: "million", 9: "billion", 12: "trillion"}
 
 
@@ -42,3 +44,8 @@ def unit_in_words(unit: str | None, unit_mult: int | None) -> str:
     if unit_mult not in SCALES:
         return f"× 10^{unit_mult} {unit or ''}".rstrip()
     return f"{SCALES[unit_mult]} {unit}" if unit else f"{SCALES[unit_mult]}s"
+
+
+def place(file_name: str, page: int | None) -> str:
+    word = "sheet" if file_name.lower().endswith(WORKBOOKS) else "p."
+    return f"{file_name}, {word}\xa0{page}" if page else file_name

@@ -66,6 +66,7 @@ STYLE: dict[Any, object] = {
     "axes.axisbelow": True,
     "axes.xmargin": 0.025,
     "axes.ymargin": 0.08,
+    "lines.solid_capstyle": "round",
     "grid.color": GRID,
     "legend.frameon": False,
     "savefig.transparent": True,

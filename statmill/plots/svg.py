@@ -1,7 +1,7 @@
 """From Matplotlib's SVG to one that a page may hold under a strict content security policy."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from xml.etree import ElementTree
 
@@ -9,6 +9,11 @@ from markupsafe import Markup
 
 DECLARATION = re.compile(r"([\w-]+)\s*:\s*([^;]+)")
 NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+SPARK_SIZE = (84, 20)
+SPARK = Markup(
+    '<svg class="spark" width="{width}" height="{height}" aria-hidden="true">'
+    '<polyline points="{corners}"/></svg>'
+)
 
 
 @dataclass(frozen=True)
@@ -64,3 +69,18 @@ def _dot(spot: Spot) -> ElementTree.Element:
     paint = {"fill": "transparent" if spot.hollow else spot.colour, "stroke": spot.colour}
     ElementTree.SubElement(holder, "circle", circle | paint | {"stroke-width": "1.3"})
     return holder
+
+
+def sparkline(values: Sequence[float | None]) -> Markup:
+    """The shape of some values, as large as a word. A list has a hundred, so it is drawn here."""
+    points = [(at, value) for at, value in enumerate(values) if value is not None]
+    if len(points) < 2:
+        return Markup()
+    width, height = SPARK_SIZE
+    low, high = min(value for _, value in points), max(value for _, value in points)
+    corners = " ".join(
+        f"{at * width / (len(values) - 1):.1f},"
+        f"{height * ((high - value) / (high - low) if high > low else 0.5):.1f}"
+        for at, value in points
+    )
+    return SPARK.format(width=width, height=height, corners=corners)

@@ -18,6 +18,9 @@ OF_PAGE = "document_id = $document AND coalesce(page, 1) = $page"
 READINGS = f"SELECT * FROM readings WHERE {OF_PAGE} ORDER BY table_id, grid_row, grid_column"
 TABLES = f"SELECT * FROM tables WHERE {OF_PAGE} ORDER BY table_id"
 PAGE = f"SELECT * FROM pages WHERE {OF_PAGE}"
+DESCRIPTIONS = f"""
+    SELECT author, text FROM chunks WHERE {OF_PAGE} AND author IS NOT NULL AND kind <> 'summary'
+    ORDER BY position"""
 PAGES_WITH_VALUES = """
     SELECT coalesce(page, 1) AS page, count_if(state = 'flagged') AS flagged
     FROM readings WHERE document_id = $document GROUP BY ALL ORDER BY ALL"""
@@ -28,7 +31,7 @@ def document(request: Request) -> Response:
     (standing,) = named_standings(queue.site, [request.path_params["document_id"]])
     document_id, backlog = standing.document.document_id, queue.backlog()
     number = request.path_params.get("page")
-    pages, readings, tables, read = [], [], [], []
+    pages, readings, tables, read, descriptions = [], [], [], [], []
     if backlog.release:
         with queue.site.warehouse() as warehouse:
             pages = records(warehouse, PAGES_WITH_VALUES, {"document": document_id})
@@ -36,8 +39,8 @@ def document(request: Request) -> Response:
             if not 1 <= number <= max(standing.facts.pages, 1):
                 raise HTTPException(404, f"{standing.document.file_name} has no page {number}.")
             place = {"document": document_id, "page": number}
-            readings, tables, read = (
-                records(warehouse, sql, place) for sql in (READINGS, TABLES, PAGE)
+            readings, tables, read, descriptions = (
+                records(warehouse, sql, place) for sql in (READINGS, TABLES, PAGE, DESCRIPTIONS)
             )
     context = {
         "standing": standing,
@@ -45,6 +48,7 @@ def document(request: Request) -> Response:
         "pages": pages,
         "read": next(iter(read), None),
         "pictured": has_page_pictures(standing.document.mime),
+        "descriptions": descriptions,
         "readings": readings,
         "tables": [
             (table, grid_of([r for r in readings if r["table_id"] == table["table_id"]]))

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from urllib.parse import quote
 
 from duckdb import ColumnExpression, ConstantExpression, DuckDBPyRelation
 from starlette.exceptions import HTTPException
@@ -35,12 +36,14 @@ DOWNLOADS = {
 
 
 def series(request: Request) -> Response:
-    site, asked = queue_of(request).site, request.path_params["series_id"]
-    with site.warehouse() as warehouse:
+    asked, chosen = request.path_params["series_id"], request.query_params.get("value")
+    with queue_of(request).site.warehouse() as warehouse:
         found = load_series(warehouse, asked)
         if (series_id := found.record["series_id"]) != asked:
-            return RedirectResponse(url(request, "series", series_id, **_chosen(request)))
-        source = load_source(warehouse, _chosen(request)["value"] or found.last_value_id)
+            return RedirectResponse(url(request, "series", series_id, value=chosen))
+        source = load_source(warehouse, chosen or found.last_value_id)
+    if source and source.reading["series_id"] != series_id:
+        source = None
     context = {
         "series": found,
         "source": source,
@@ -55,9 +58,9 @@ def series(request: Request) -> Response:
 def table(request: Request) -> Response:
     with queue_of(request).site.warehouse() as warehouse:
         found = load_table(warehouse, request.path_params["table_id"])
-        chosen = _chosen(request)["value"]
+        chosen = request.query_params.get("value")
         wanted = [r for r in found.readings if r["value_id"] == chosen] or found.readings[:1]
-        source = load_source(warehouse, wanted[0]["value_id"] if wanted else None)
+        source = load_source(warehouse, chosen or (wanted[0]["value_id"] if wanted else None))
     context = {"table": found, "grid": grid_of(found.readings, wanted), "source": source}
     return page(request, "catalog/table.html", context)
 
@@ -84,7 +87,7 @@ def download(request: Request) -> Response:
         rows = warehouse.sql(sql).filter(ColumnExpression(column) == ConstantExpression(record))
         content = _file(data_message(rows) if form is Format.SDMX_CSV else rows, form, part)
     name = f"{record}-{'sdmx' if form is Format.SDMX_CSV else part}-release-{release}"
-    disposition = f'attachment; filename="{name}.{form.extension}"'
+    disposition = f"attachment; filename*=utf-8''{quote(name, safe='')}.{form.extension}"
     return Response(content, 200, {"Content-Disposition": disposition}, form.media_type)
 
 
@@ -93,10 +96,6 @@ def _file(rows: DuckDBPyRelation, form: Format, name: str) -> bytes:
         path = Path(folder, f"{name}.{form.extension}")
         write_table(rows, form, path)
         return path.read_bytes()
-
-
-def _chosen(request: Request) -> dict[str, str]:
-    return {"value": request.query_params.get("value", "")}
 
 
 ROUTES = [

@@ -3,18 +3,23 @@
 from collections.abc import Mapping
 from functools import partial
 from itertools import takewhile
+from typing import TypeVar
 from urllib.parse import quote, urlencode
 
 import jinja2
+import msgspec
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import HTMLResponse
 
-from statmill.catalog.wording import FREQUENCIES, STATUSES, grouped, unit_in_words
+from statmill.catalog.wording import FREQUENCIES, PERIODS, STATUSES, grouped, place, unit_in_words
 from statmill.model.reading import PATH_SEPARATOR
+from statmill.plots import sparkline
 from statmill.review.answers import CHANGES, CHOICES, USUAL_REASONS, describe
 from statmill.review.cases import plain_number
 from statmill.review.queue import Queue
+
+Query = TypeVar("Query")
 
 TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader(__package__),
@@ -31,6 +36,13 @@ def queue_of(request: Request) -> Queue:
     if queue := queues.get(request.path_params["location"]):
         return queue
     raise HTTPException(404, "No such site is served here.")
+
+
+def query_of(request: Request, kind: type[Query]) -> Query:
+    try:
+        return msgspec.convert(dict(request.query_params), kind, strict=False)
+    except msgspec.ValidationError as error:
+        raise HTTPException(400, f"The address is wrong: {error}.") from None
 
 
 def url(request: Request, /, *parts: object, **query: object) -> str:
@@ -87,8 +99,11 @@ TEMPLATES.globals |= {
     "CHANGES": CHANGES,
     "CHOICES": CHOICES,
     "FREQUENCIES": FREQUENCIES,
+    "PERIODS": PERIODS,
     "STATUSES": STATUSES,
     "USUAL_REASONS": USUAL_REASONS,
+    "place": place,
+    "sparkline": sparkline,
     "unit_in_words": unit_in_words,
 }
 TEMPLATES.filters |= {

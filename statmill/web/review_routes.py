@@ -18,7 +18,7 @@ from statmill.review.answers import Answer, answer_item, describe, undo
 from statmill.review.background import background_of
 from statmill.review.cases import open_case
 from statmill.review.items import Item, Matter, Selection
-from statmill.web.rendering import page, queue_of, render
+from statmill.web.rendering import page, query_of, queue_of, render
 
 Body = TypeVar("Body")
 
@@ -77,7 +77,7 @@ def item(request: Request, wanted: Wanted) -> object:
         found = queue.find(wanted.key)
         shown = found and _shown(request, found)
         return shown or item(request, replace(wanted, key=""))
-    if not (found := queue.claim_next(wanted.desk, _selection(request), wanted.without)):
+    if not (found := queue.claim_next(wanted.desk, query_of(request, Selection), wanted.without)):
         return {"key": None, "html": render(request, "done.html", {})}
     return _shown(request, found) or item(
         request, replace(wanted, without=wanted.without | {found.key})
@@ -116,16 +116,9 @@ def _shown(request: Request, item: Item) -> object:
 
 
 def _progress(request: Request) -> dict[str, object]:
-    selection = _selection(request)
+    selection = query_of(request, Selection)
     of_all_matters = queue_of(request).backlog().progress(replace(selection, matter=None))
     return {"progress": of_all_matters, "selection": selection}
-
-
-def _selection(request: Request) -> Selection:
-    try:
-        return msgspec.convert(dict(request.query_params), Selection, strict=False)
-    except msgspec.ValidationError as error:
-        raise HTTPException(400, f"The address is wrong: {error}.") from None
 
 
 def _json(

@@ -14,9 +14,11 @@ select
     o.obs_status,
     o.state,
     o.pending_review,
-    r.file_name,
-    r.page,
+    d.file_name,
+    v.page,
     o.value_id
 from {{ ref('observations') }} as o
 join {{ ref('series') }} as s using (series_id)
-left join {{ ref('readings') }} as r using (value_id)
+-- Unlike readings, vintages are stored by series, so a query for one series reads little of them.
+left join {{ ref('vintages') }} as v on v.series_id = o.series_id and v.value_id = o.value_id
+left join {{ ref('documents') }} as d using (document_id)

@@ -45,7 +45,8 @@ select
     value_id,
     row_number() over (
         partition by series_id, period order by age
-    )::integer as recency -- 1 for the newest edition that has this period, 2 for the one before.
+    )::integer as recency, -- 1 for the newest edition that has this period, 2 for the one before.
+    page
 from printings
 anti join echoes using (value_id)
 order by series_id, period, recency
