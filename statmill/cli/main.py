@@ -1,13 +1,14 @@
 """The `statmill` command: its table of commands, and the one handler of errors."""
 
 import io
+import signal
 import sys
 from typing import Annotated
 
 import typer
 
 from statmill import __version__
-from statmill.cli import correct, documents, review, series, upgrade
+from statmill.cli import correct, documents, review, series, upgrade, upkeep
 from statmill.cli.commands import analysis, backlog, models, search, sites, workers
 from statmill.cli.console import complain, say
 from statmill.cli.doctor import doctor
@@ -22,6 +23,8 @@ from statmill.model.errors import StatmillError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for command in (run, parse, status, trace, sql, evaluate, ui, doctor):
+    app.command()(command)
+for command in (upkeep.check, upkeep.rebuild, upkeep.metrics):
     app.command()(command)
 for change in (correct.correct, correct.add):
     app.command(context_settings=correct.TAKES_NEGATIVE_NUMBERS)(change)
@@ -50,11 +53,22 @@ def main(arguments: list[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A label that the terminal's encoding lacks is no reason to fail.
         sys.stdout.reconfigure(errors="backslashreplace")
+    # A run then ends in Dagster, and its processes with it.
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         app(arguments, prog_name="statmill")
     except StatmillError as error:
         complain(str(error))
         sys.exit(error.exit_code)
-    except OSError as error:
-        complain(f"{error.filename}: {error.strerror}." if error.filename else str(error))
+    except Exception as error:
+        from statmill.resources.disk import as_outage
+
+        if outage := as_outage(error):
+            complain(str(outage))
+        elif isinstance(error, OSError):
+            complain(f"{error.filename}: {error.strerror}." if error.filename else str(error))
+        else:
+            raise
         sys.exit(1)
+    finally:
+        signal.signal(signal.SIGTERM, before)

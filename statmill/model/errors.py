@@ -19,6 +19,7 @@ class Cause(StrEnum):
     OUT_OF_MEMORY = "out_of_memory"
     CRASHED = "crashed"
     HELD = "held"
+    LOST = "lost"
 
 
 class StatmillError(Exception):

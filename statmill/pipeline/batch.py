@@ -123,7 +123,9 @@ class BatchRun:
             yield self._result(steps[key], replace(facts, unmet_expectations=unmet), seconds, key)
 
     def _job(self, standing: Standing, step: Step) -> Job:
-        document = standing.document
+        document, promoted = standing.document, standing.promoted
+        # A lost extraction that is made again takes its ids from where it took them before.
+        heir_of = promoted and (promoted.replaces if promoted.key == step.key else promoted.key)
         return Job(
             store=self.site.store,
             document_id=document.document_id,
@@ -135,7 +137,7 @@ class BatchRun:
             facts=step.before.facts,
             options=self.site.reading_options(document.collection),
             corrections=standing.corrections,
-            promoted=standing.promoted.key if standing.promoted else None,
+            promoted=heir_of,
         )
 
     def _result(

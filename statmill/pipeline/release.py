@@ -8,7 +8,7 @@ from duckdb import DuckDBPyConnection
 from statmill import __version__
 from statmill.dbt_like_sql.project import ModelError
 from statmill.dbt_like_sql.runner import BuiltModel, build_models
-from statmill.model.errors import Outage, StatmillError
+from statmill.model.errors import StatmillError
 from statmill.model.keys import digest
 from statmill.pipeline import places
 from statmill.pipeline.corrections_log import write_corrections_log
@@ -16,6 +16,7 @@ from statmill.pipeline.expectations import unmet_by_release
 from statmill.pipeline.linking import link_collections
 from statmill.pipeline.release_inputs import ReleaseInputs
 from statmill.pipeline.search_index import build_index
+from statmill.resources.disk import as_outage
 from statmill.resources.ledger.rows import FailedRelease, LinkedCollection, Release
 from statmill.resources.site import Site
 from statmill.resources.warehouse import Draft
@@ -48,6 +49,15 @@ def release_key(site: Site) -> str | None:
     return None if latest.key == key and latest.in_place and site.published.exists() else key
 
 
+def take_out_of_place(site: Site) -> bool:
+    """Makes the latest release due again, if there is one. Its file stays until it is replaced."""
+    with site.lock("release"):
+        if latest := site.ledger.last(Release):
+            latest.in_place = False
+            site.ledger.save(latest)
+        return latest is not None
+
+
 def last_failure(site: Site, key: str | None) -> str:
     """Why the release with this key could not be published when it was last tried."""
     failure = site.ledger.last(FailedRelease, FailedRelease.key == key) if key else None
@@ -66,9 +76,11 @@ def publish(site: Site) -> Iterator[Linked | BuiltModel | CheckedRelease]:
             relinked = link_collections(site, inputs.standings)
             yield Linked(relinked, site.ledger.rows(LinkedCollection))
             yield from _build(inputs, release)
-        except Outage:
-            raise
         except StatmillError as error:
+            is_stewards = isinstance(error, ModelError) and not error.model.is_built_in
+            # An outage is not recorded, so that the sensor tries this release again.
+            if not is_stewards and (outage := as_outage(error)):
+                raise outage from None
             site.ledger.save(FailedRelease(key=release.key, problem=str(error)))
             raise
 

@@ -1,6 +1,5 @@
 """A pool of killable processes, so that one bad document cannot take a run with it."""
 
-import errno
 import gc
 import multiprocessing
 import os
@@ -17,7 +16,7 @@ from typing import Self, TypeVar
 from pebble import ProcessExpired, ProcessPool
 
 from statmill.model.errors import Cause, DocumentError, Outage
-from statmill.outages import outage
+from statmill.resources.disk import as_outage
 from statmill.resources.drain import Drain
 
 Task = TypeVar("Task")
@@ -136,8 +135,8 @@ def _guarded(function: Callable[[Task], Result], task: Task) -> Result:
         problem = "needs more memory than a worker may use. Raise limits.memory_mb and run again."
         raise DocumentError(Cause.OUT_OF_MEMORY, problem) from None
     except Exception as error:
-        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
-            raise outage("A worker's disk", error) from None
+        if outage := as_outage(error):
+            raise outage from None
         frame = traceback.extract_tb(error.__traceback__)[-1]
         place = f"{Path(frame.filename).name}:{frame.lineno}"
         problem = f"could not be processed: {type(error).__name__}: {error} ({place})."
