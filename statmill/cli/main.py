@@ -1,5 +1,6 @@
 """The `statmill` command: its table of commands, and the one handler of errors."""
 
+import gc
 import io
 import signal
 import sys
@@ -53,6 +54,8 @@ def main(arguments: list[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A label that the terminal's encoding lacks is no reason to fail.
         sys.stdout.reconfigure(errors="backslashreplace")
+    # Commands hold very many small objects and next to no cycles.
+    gc.set_threshold(100_000)
     # A run then ends in Dagster, and its processes with it.
     before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:

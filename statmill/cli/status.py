@@ -38,6 +38,7 @@ def status(
                 else "none yet",
             ),
             ("Due", "a release: statmill run" if report["release_due"] else ""),
+            ("Halted", report["halted"]),
             ("Not released", report["release_problem"]),
             ("Documents", _tally(report["statuses"]) or "none"),
             (
@@ -63,10 +64,12 @@ def status(
 
 def _report(site: "Site") -> dict[str, Any]:
     from statmill.cli.summary import published_counts
+    from statmill.pipeline.halts import halt_message, open_halts
     from statmill.pipeline.release import last_failure, release_key
     from statmill.pipeline.standing import load_standings
     from statmill.resources.ledger.rows import Release
 
+    standings = load_standings(site)
     documents = [
         {
             "document_id": standing.document.document_id,
@@ -80,9 +83,9 @@ def _report(site: "Site") -> dict[str, Any]:
             "cause": standing.cause or None,
             "problem": standing.problem or None,
         }
-        for standing in load_standings(site)
+        for standing in standings
     ]
-    release, due = site.ledger.last(Release), release_key(site)
+    release, due = site.ledger.last(Release), release_key(site, standings)
     values, series = published_counts(site) if site.published.exists() else ({}, 0)
     return {
         "archive": site.archive.folder,
@@ -94,6 +97,7 @@ def _report(site: "Site") -> dict[str, Any]:
         },
         "release_due": bool(due),
         "release_problem": last_failure(site, due) or None,
+        "halted": halt_message(halts) if (halts := open_halts(site)) else None,
         "statuses": Counter(document["status"] for document in documents),
         "collections": Counter(document["collection"] for document in documents),
         "values": values,

@@ -11,9 +11,12 @@ from statmill.assets.publishing import PUBLISH_JOB, corrections_spec, publishing
 from statmill.dbt_like_sql.project import load_models
 from statmill.model.errors import UsageError
 from statmill.partitions.keys import Keys
+from statmill.resources.setups import share_setup
 from statmill.resources.site import Site
 from statmill.sensors import changes, inbox, shares
+from statmill.sensors.schedule import backlog_schedule
 from statmill.settings import load_settings
+from statmill.settings.backlog import Backlog
 from statmill.settings.sections import Sensors
 
 # Dagster warns of its own use of beta parameters when it resolves a sensor's job.
@@ -29,6 +32,8 @@ def site_definitions(restricted: bool) -> dg.Definitions:
     @dg.resource
     def site() -> Iterator[Site]:
         with Site(find_archive(restricted=restricted)) as opened:
+            if opened.settings.queue.has_workers:
+                share_setup(opened)
             yield opened
 
     try:
@@ -46,9 +51,8 @@ def build_definitions(
     publish_job = dg.define_asset_job(
         PUBLISH_JOB, [publishing], description="Links editions, builds the models and releases."
     )
-    timing = (
-        load_settings(archive.settings_file, archive.restricted).sensors if archive else Sensors()
-    )
+    settings = load_settings(archive.settings_file, archive.restricted) if archive else None
+    timing = settings.sensors if settings else Sensors()
     sensors = [
         dg.sensor(
             job=job,
@@ -68,6 +72,7 @@ def build_definitions(
         assets=[document_assets(keys), corrections_spec(keys), publishing],
         jobs=[documents_job, publish_job],
         sensors=sensors,
+        schedules=[backlog_schedule(settings.backlog if settings else Backlog())],
         resources={"site": site},
         # The parser pool is the parallelism. A process for each step would only add start-up.
         executor=dg.in_process_executor,

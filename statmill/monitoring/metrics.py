@@ -11,6 +11,7 @@ from statmill.model.facts import Stage
 from statmill.monitoring.gpu import GpuCollector
 from statmill.pipeline.standing import Standing, Status, load_standings
 from statmill.pipeline.text_options import document_type
+from statmill.resources.ledger.bulk import stage_results
 from statmill.resources.ledger.rows import Outcome, Release, StageResult, now
 from statmill.resources.site import Site
 
@@ -32,8 +33,10 @@ class SiteCollector(Collector):
         self._site = site
 
     def collect(self) -> Iterator[Metric]:
-        texts = self._site.ledger.rows(
-            StageResult, StageResult.stage == Stage.TEXT, StageResult.outcome != Outcome.FAILED
+        texts = stage_results(
+            self._site.ledger,
+            StageResult.stage == Stage.TEXT,
+            StageResult.outcome != Outcome.FAILED,
         )
         standings = load_standings(self._site)
         yield from _speeds(texts)

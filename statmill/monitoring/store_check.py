@@ -14,6 +14,7 @@ from statmill.model.facts import Stage
 from statmill.pipeline import places
 from statmill.pipeline.release import KEPT_CHANGES
 from statmill.pipeline.standing import Standing, load_standings
+from statmill.resources.ledger.bulk import stage_results
 from statmill.resources.ledger.rows import LinkedCollection, Release, StageResult
 from statmill.resources.site import Site
 from statmill.resources.store import Store
@@ -74,7 +75,7 @@ def check_store(site: Site) -> tuple[int, list[Fault]]:
 
 def _needs(site: Site) -> Iterator[Need]:
     outputs: dict[str, dict[str, StageResult]] = defaultdict(dict)
-    for result in site.ledger.rows(StageResult, StageResult.output != ""):
+    for result in stage_results(site.ledger, StageResult.output != ""):
         outputs[result.document_id][result.output] = result
     for standing in load_standings(site):
         yield from _of_document(standing, outputs[standing.document.document_id])

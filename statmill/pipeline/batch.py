@@ -10,6 +10,7 @@ from statmill.model.errors import Cause, DocumentError
 from statmill.model.facts import Facts, Stage
 from statmill.pipeline.chunk_stage import chunk_documents
 from statmill.pipeline.expectations import load_library, unmet_by_document
+from statmill.pipeline.halts import passed_stop_rule
 from statmill.pipeline.standing import Standing, Step, load_standings
 from statmill.pipeline.text_stage import read_texts, time_limit
 from statmill.pipeline.upgrades import judge
@@ -52,7 +53,7 @@ class BatchRun:
                         self._record(result)
                 standings = load_standings(self.site, self.document_ids)
             if stage is Stage.VERIFY:
-                judge(self.site, standings)
+                judge(self.site, passed_stop_rule(self.site, self.batch_id, standings))
                 standings = load_standings(self.site, self.document_ids)
             yield stage, standings
             if stage is last:

@@ -1,6 +1,6 @@
 """Building a release beside the published one, checking it, and swapping it in."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from duckdb import DuckDBPyConnection
@@ -16,6 +16,7 @@ from statmill.pipeline.expectations import unmet_by_release
 from statmill.pipeline.linking import link_collections
 from statmill.pipeline.release_inputs import ReleaseInputs
 from statmill.pipeline.search_index import build_index
+from statmill.pipeline.standing import Standing
 from statmill.resources.disk import as_outage
 from statmill.resources.ledger.rows import FailedRelease, LinkedCollection, Release
 from statmill.resources.site import Site
@@ -40,9 +41,9 @@ class CheckedRelease:
     counts: dict[str, int]
 
 
-def release_key(site: Site) -> str | None:
+def release_key(site: Site, standings: Sequence[Standing] | None = None) -> str | None:
     """The key of the release that is due, if one is."""
-    inputs = ReleaseInputs.load(site)
+    inputs = ReleaseInputs.load(site, standings)
     key, latest = digest(inputs.contents()), site.ledger.last(Release)
     if not latest:
         return key if inputs.standings or inputs.received else None

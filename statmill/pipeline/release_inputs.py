@@ -39,10 +39,11 @@ class ReleaseInputs:
     received: Sequence[ReceivedSeries]
 
     @classmethod
-    def load(cls, site: Site) -> "ReleaseInputs":
+    def load(cls, site: Site, known: Sequence[Standing] | None = None) -> "ReleaseInputs":
+        """`known` spares one who only asks whether a release is due a second loading."""
         # Decisions are read first: one that arrives in between must not be logged unapplied.
         decisions = site.ledger.rows(Decision)
-        standings = [s for s in load_standings(site) if s.status is not Status.PENDING]
+        standings = [s for s in known or load_standings(site) if s.status is not Status.PENDING]
         unapplied = {s.document.document_id for s in standings if s.awaits_corrections}
         applied = [d for d in decisions if d.release or d.document_id not in unapplied]
         models = load_models(site.archive.models)

@@ -4,10 +4,13 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cache
+from functools import cache, cached_property
 from typing import TypeVar
 
+from msgspec import Struct
 from msgspec.structs import replace
+from sqlalchemy import ColumnElement
+from sqlalchemy.orm import InstrumentedAttribute
 
 from statmill import readings, tables, verification
 from statmill.model.correction import Correction
@@ -18,6 +21,7 @@ from statmill.parsers import ladder
 from statmill.pipeline.chunk_options import chunking_reads, latest_chunks
 from statmill.pipeline.gates import name_pages, reasons_to_hold
 from statmill.pipeline.text_options import text_options
+from statmill.resources.ledger.bulk import stage_results, untracked_result, without_collecting
 from statmill.resources.ledger.rows import (
     Candidate,
     Decision,
@@ -53,8 +57,7 @@ class Status(StrEnum):
     WITHDRAWN = "withdrawn"
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(Struct, frozen=True):
     """A stage of one document under today's code and settings."""
 
     stage: Stage
@@ -87,7 +90,7 @@ class Standing:
     chunks: str = ""
     """The latest output of the `chunks` stage from their layout."""
 
-    @property
+    @cached_property
     def all_steps(self) -> list[Step]:
         steps = list(self.steps.values())
         if self.reverify and all(step.key != self.reverify.key for step in steps):
@@ -122,7 +125,7 @@ class Standing:
     def has_work(self, retry: bool = False) -> bool:
         return bool(self.due(retry) or self.unjudged)
 
-    @property
+    @cached_property
     def failure(self) -> StageResult | None:
         """Of the stages that its numbers need."""
         steps = (step for step in self.all_steps if step.stage is not Stage.CHUNKS)
@@ -130,10 +133,12 @@ class Standing:
 
     @property
     def facts(self) -> Facts:
+        if self.published:
+            return self.published.facts
         *_, last = self.steps.values()
-        return (self.published or last.result or last.before).facts
+        return (last.result or last.before).facts
 
-    @property
+    @cached_property
     def status(self) -> Status:
         if self.document.withdrawn_reason:
             return Status.WITHDRAWN
@@ -181,26 +186,32 @@ def load_standings(site: Site, document_ids: Collection[str] | None = None) -> l
     # Past this, reading all rows is quicker than a long IN list, which SQLite limits too.
     narrow = document_ids is not None and len(document_ids) <= 500
 
-    def grouped(kind: type[OfDocument]) -> dict[str, list[OfDocument]]:
-        rows: dict[str, list[OfDocument]] = defaultdict(list)
-        where = [kind.document_id.in_(document_ids or ())] if narrow else []
-        for row in site.ledger.rows(kind, *where):
-            rows[row.document_id].append(row)
-        return rows
+    def among(column: InstrumentedAttribute[str]) -> list[ColumnElement[bool]]:
+        return [column.in_(document_ids or ())] if narrow else []
 
-    where = [Document.document_id.in_(document_ids or ())] if narrow else []
-    documents = site.ledger.rows(Document, *where)
-    if document_ids is not None:
-        wanted = set(document_ids)
-        documents = [document for document in documents if document.document_id in wanted]
-    results, candidates, decisions = grouped(StageResult), grouped(Candidate), grouped(Decision)
-    planner = _Planner(site)
-    return [
-        planner.stand(
-            d, results[d.document_id], candidates[d.document_id], decisions[d.document_id]
-        )
-        for d in documents
-    ]
+    with without_collecting():
+        documents = site.ledger.rows(Document, *among(Document.document_id))
+        if document_ids is not None:
+            wanted = set(document_ids)
+            documents = [document for document in documents if document.document_id in wanted]
+        # A candidate is saved after its results, so these are read in the opposite order.
+        candidates = _by_document(site.ledger.rows(Candidate, *among(Candidate.document_id)))
+        results = _by_document(stage_results(site.ledger, *among(StageResult.document_id)))
+        decisions = _by_document(site.ledger.rows(Decision, *among(Decision.document_id)))
+        planner = _Planner(site)
+        return [
+            planner.stand(
+                d, results[d.document_id], candidates[d.document_id], decisions[d.document_id]
+            )
+            for d in documents
+        ]
+
+
+def _by_document(rows: Iterable[OfDocument]) -> dict[str, list[OfDocument]]:
+    grouped: dict[str, list[OfDocument]] = defaultdict(list)
+    for row in rows:
+        grouped[row.document_id].append(row)
+    return grouped
 
 
 def find_documents(site: Site, names: Iterable[str]) -> list[Document]:
@@ -249,7 +260,7 @@ class _Planner:
     def __init__(self, site: Site) -> None:
         self.site = site
         self.dismissed = {row.subject for row in site.ledger.rows(Dismissal)}
-        self.engines: dict[tuple[str, ...], str] = {}
+        self.shared_reads: dict[tuple[str, ...], tuple[str, object]] = {}
         self.reading_options = cache(lambda name: digest(site.reading_options(name)))
         self.verify_options = digest(site.lexicon, site.settings.checks.model_dump())
 
@@ -263,8 +274,9 @@ class _Planner:
         by_key = {result.key: result for result in results}
         by_output = {result.output: result for result in results}
         corrections = corrections_in_force(decisions)
+        engines, chunking = self._shared_reads(document)
         reads = {
-            Stage.TEXT: (document.mime, self._engines(document)),
+            Stage.TEXT: (document.mime, engines),
             Stage.LAYOUT: (),
             Stage.EXTRACT: (
                 document.file_name,
@@ -272,7 +284,7 @@ class _Planner:
                 self.reading_options(document.collection),
             ),
             Stage.VERIFY: (self.verify_options, corrections),
-            Stage.CHUNKS: chunking_reads(self.site, document),
+            Stage.CHUNKS: chunking,
         }
 
         def step(stage: Stage, before: StageResult) -> Step:
@@ -311,7 +323,8 @@ class _Planner:
             return ""
         return reasons_to_hold(verified.facts, self.site.settings.checks)
 
-    def _engines(self, document: Document) -> str:
+    def _shared_reads(self, document: Document) -> tuple[str, object]:
+        """What reading and chunking depend on, worked out once for all documents that are alike."""
         alike = (
             document.mime,
             document.type,
@@ -319,11 +332,11 @@ class _Planner:
             document.residency,
             document.parser,
         )
-        if alike not in self.engines:
-            self.engines[alike] = self._name_engines(document)
-        return self.engines[alike]
+        if alike not in self.shared_reads:
+            self.shared_reads[alike] = self._engines(document), chunking_reads(self.site, document)
+        return self.shared_reads[alike]
 
-    def _name_engines(self, document: Document) -> str:
+    def _engines(self, document: Document) -> str:
         options = text_options(self.site, document)
         try:
             engines = ladder.engines(document.mime, options)
@@ -337,7 +350,7 @@ class _Planner:
     def _source(self, document: Document) -> StageResult:
         """Arrival is recorded on the document itself; this gives it the shape of a stage."""
         content = document.sha256 or document.document_id
-        return StageResult(
+        return untracked_result(
             document_id=document.document_id,
             stage=Stage.SOURCE,
             key=content,
@@ -348,5 +361,8 @@ class _Planner:
             problem=document.problem,
             facts=Facts(),
             site=self.site.settings.site,
+            seconds=0.0,
+            cost=0.0,
             batch_id="",
+            created_at=document.created_at,
         )

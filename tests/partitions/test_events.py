@@ -4,8 +4,10 @@ import dagster as dg
 import pytest
 from dagster._core.definitions.data_version import CachingStaleStatusResolver, StaleStatus
 from dagster._core.loader import LoadingContextForTest
+from dagster._core.storage.event_log.sqlite import sqlite_event_log
 
 from statmill.locations.factory import build_definitions
+from statmill.partitions.connections import kept_open
 from tests.archives import TestArchive, catch_bulletins
 
 
@@ -85,3 +87,15 @@ def test_a_model_reports_its_schema_and_column_lineage(batch):
     assert metadata["dagster/column_lineage"].value.deps_by_column["value"] == [
         dg.TableColumnDep(key("warehouse/observations"), "value")
     ]
+
+
+def test_an_event_log_that_is_kept_open_makes_no_engine_for_an_event(tmp_path, monkeypatch):
+    event = dg.AssetMaterialization("counts")
+    with dg.DagsterInstance.from_config(str(tmp_path), "none.yaml") as instance:
+        with kept_open(instance):
+            instance.report_runless_asset_event(event)
+            with monkeypatch.context() as patch:
+                patch.delattr(sqlite_event_log, "create_engine")
+                instance.report_runless_asset_event(event)
+        instance.report_runless_asset_event(event)
+        assert len(instance.fetch_materializations(event.asset_key, 5).records) == 3

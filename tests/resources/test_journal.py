@@ -1,0 +1,62 @@
+import gzip
+import json
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+
+import pytest
+
+from statmill.model.errors import UsageError
+from statmill.resources.journal import Journal
+from statmill.settings.monitoring import Monitoring
+
+
+@pytest.fixture
+def sentry():
+    """A stand-in for Sentry's envelope endpoint: its DSN, and the events that it has received."""
+    events = []
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            body = self.rfile.read(int(self.headers["Content-Length"]))
+            events.append(json.loads(gzip.decompress(body).splitlines()[2]))
+            self.send_response(200)
+            self.end_headers()
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://dummy@127.0.0.1:{server.server_port}/1", events
+        server.shutdown()
+
+
+def test_each_event_is_one_line_of_json_in_the_file_and_on_stderr(tmp_path, capsys):
+    settings = Monitoring(worker="w1", log_to_stderr=True)
+    Journal(tmp_path / "log", "north", settings).write("text done", problem="two\nlines")
+
+    (line,) = (tmp_path / "log").read_text().splitlines()
+    assert capsys.readouterr().err == f"{line}\n"
+    entry = json.loads(line)
+    assert entry.pop("timestamp")
+    assert entry == {"event": "text done", "site": "north", "worker": "w1", "problem": "two\nlines"}
+
+
+def test_only_errors_reach_sentry_and_without_their_variables(tmp_path, sentry):
+    dsn, events = sentry
+    journal = Journal(tmp_path / "log", "north", Monitoring(sentry_dsn=dsn))
+    journal.write("text done")
+    journal.write("text failed", alert="crashed", document="d1")
+    try:
+        page = "confidential"[::-1]
+        int(len(page) / 0)
+    except ZeroDivisionError as error:
+        journal.write("run failed", exc_info=error)
+
+    crash, failure = events
+    assert (crash["message"], crash["extra"]["document"]) == ("text failed", "d1")
+    assert crash["tags"] == {"site": "north", "alert": "crashed"}
+    assert failure["exception"]["values"][0]["type"] == "ZeroDivisionError"
+    assert page not in json.dumps(failure)
+
+
+def test_a_wrong_dsn_is_refused_at_the_start(tmp_path):
+    with pytest.raises(UsageError, match=r"monitoring\.sentry_dsn is no DSN"):
+        Journal(tmp_path / "log", "north", Monitoring(sentry_dsn="sentry"))
