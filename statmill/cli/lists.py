@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from statmill.archive import find_archive
+from statmill.archive import Archive, find_archive
 from statmill.cli.console import counted, err, out, plain, say
 from statmill.cli.options import ArchiveOption, JsonOption, RestrictedOption, open_site
 from statmill.model.errors import UsageError
@@ -70,13 +70,17 @@ def load_manifest(
     from statmill.backlog.manifest import make_manifest
     from statmill.inventory.reading import read_inventory
     from statmill.inventory.status_log import by_document, read_status_log
+    from statmill.settings import load_settings
 
     if status and not inventory:
         raise UsageError("--status needs --inventory. For an archive: statmill status-log import")
     listed = read_inventory(inventory, dated=False) if inventory else None
     if listed and (status or not archive):
         log = read_status_log(status, listed.entries) if status else None
-        settings = _settings_if_any(archive, restricted)
+        found = archive_if_any(archive, restricted)
+        settings = (
+            load_settings(found.settings_file, found.restricted) if found else load_settings(Path())
+        )
         made = make_manifest(listed.entries, by_document(log.rows if log else ()), settings.backlog)
         warn([*listed.notes, *(log.notes if log else ())])
     else:
@@ -173,16 +177,14 @@ def warn(notes: Sequence[str]) -> None:
         err.print(plain(note), style="yellow", soft_wrap=True)
 
 
-def _settings_if_any(folder: Path | None, restricted: bool) -> "Settings":
-    from statmill.settings import load_settings
-
+def archive_if_any(folder: Path | None, restricted: bool) -> Archive | None:
+    """Lists need no archive, but one that is named must be there."""
     try:
-        archive = find_archive(folder, restricted)
+        return find_archive(folder, restricted)
     except UsageError:
         if folder:
             raise
-        return load_settings(Path(), restricted)
-    return load_settings(archive.settings_file, archive.restricted)
+        return None
 
 
 def _total_lines(totals: dict[str, int]) -> list[str]:

@@ -2,7 +2,8 @@
 
 import json
 from collections import Counter
-from dataclasses import asdict
+from collections.abc import Mapping
+from dataclasses import is_dataclass
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -37,7 +38,7 @@ def report(
         raise UsageError(f"There is no batch {batch}: the archive has {len(batches):,}.")
     chosen = batches[batch - 1 : batch] if batch else batches
     if as_json:
-        print(json.dumps({"batches": list(map(_record, chosen))}, indent=2, default=_plain))
+        print_json({"batches": [vars(b) | {"garble_spread": b.garble_spread} for b in chosen]})
     elif not batches:
         say("No batch has run yet. Start with: statmill run")
     elif batch:
@@ -107,12 +108,12 @@ def _show_batch(batch: "BatchSummary") -> None:
     )
 
 
-def _record(batch: "BatchSummary") -> dict[str, object]:
-    return asdict(batch) | {"garble_spread": batch.garble_spread}
+def print_json(record: Mapping[str, object]) -> None:
+    print(json.dumps(record, indent=2, default=_plain))
 
 
 def _plain(value: object) -> object:
     if isinstance(value, Share):
         rate = value.rate if value.total else None
         return {"count": value.count, "total": value.total, "share": rate}
-    return str(value)
+    return vars(value) if is_dataclass(value) else str(value)

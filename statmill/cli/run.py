@@ -37,6 +37,10 @@ def run(
     inventory: InventoryOption = None,
     restricted: RestrictedOption = False,
     workers: WorkersOption = None,
+    parser: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Read these documents with it, from now on."),
+    ] = None,
 ) -> None:
     """Read documents into an archive, and publish its series."""
     from statmill.backlog.agenda import to_retry
@@ -45,13 +49,18 @@ def run(
     from statmill.cli.outcome import show_outcome
     from statmill.pipeline.inbox import inbox_location, put_away
     from statmill.pipeline.standing import load_standings
+    from statmill.pipeline.text_options import check_parser, choose_parser
     from statmill.resources.site import Site
 
     codes = []
     for part in _parts(sources, archive, restricted, inventory):
         with Site(part.archive, workers) as site:
+            if parser:
+                check_parser(site, parser)
             with working_on(site):
-                taken = take_in(site, part.files, collection, part.inventory)
+                taken = list(take_in(site, part.files, collection, part.inventory))
+                if parser is not None:
+                    choose_parser(site, taken, parser)
                 due = {document.document_id for document in taken}
                 standings = load_standings(site)
                 due |= {s.document.document_id for s in standings if s.has_work()}
@@ -59,9 +68,8 @@ def run(
                 release = bring_up_to_date(site, due, retry=True)
                 put_away(site)
             if not due:
-                say(
-                    f"No documents in {', '.join(sources or [without_secrets(inbox_location(site))])}."
-                )
+                places = map(without_secrets, sources or [inbox_location(site)])
+                say(f"No documents in {', '.join(places)}.")
             codes.append(show_outcome(site, due, release))
     raise typer.Exit(max(codes))
 

@@ -8,7 +8,7 @@ import pyarrow.parquet
 from statmill import __version__
 from statmill.model.facts import Facts, Stage
 from statmill.model.keys import digest
-from statmill.model.page import Route
+from statmill.model.page import FROM_PIXELS, Route
 from statmill.model.quality import Mark, Measure
 from statmill.model.share import Share
 from statmill.pipeline import places
@@ -16,12 +16,9 @@ from statmill.pipeline.standing import CODE_VERSIONS, Standing
 from statmill.pipeline.text_options import document_type
 from statmill.resources.site import Site
 
-DIGITAL_ROUTES = (Route.TEXT_LAYER, Route.NATIVE, Route.NONE)
-"""Every other route reads pixels."""
-
 
 def scanned_pages(facts: Facts) -> int:
-    return sum(pages for route, pages in facts.routes.items() if route not in DIGITAL_ROUTES)
+    return sum(pages for route, pages in facts.routes.items() if route in FROM_PIXELS)
 
 
 def is_scanned(facts: Facts) -> bool:
@@ -89,5 +86,5 @@ def _scanned_pages(site: Site, facts: Facts, text: str) -> list[Share]:
     return [
         Share(round((1 - page["quality"]) * page["words"]), page["words"])
         for page in pages.to_pylist()
-        if page["route"] not in DIGITAL_ROUTES and page["words"]
+        if page["route"] in FROM_PIXELS and page["words"]
     ]

@@ -12,6 +12,7 @@ from msgspec import Meta
 
 from statmill.model.correction import Field, Kind
 from statmill.model.errors import UsageError
+from statmill.pipeline.attempts import send_back
 from statmill.pipeline.decisions import (
     ConflictError,
     Review,
@@ -72,7 +73,7 @@ CHOICES: dict[Matter, dict[Action, str]] = {
     Matter.HELD: {Action.ACCEPT: "Publish it", Action.REJECT: "Keep it back"},
     Matter.CORRECTION: {Action.ACCEPT: "Let it stand", Action.REJECT: "Take it back"},
     Matter.PAGES: _NOTED,
-    Matter.FAILED: _NOTED,
+    Matter.FAILED: {**_NOTED, Action.REJECT: "Try again"},
     Matter.UPGRADE: _NOTED,
 }
 """What each action means for each matter. One that is not listed is refused."""
@@ -206,6 +207,8 @@ def _close(site: Site, case: Case, answer: Answer, author: str) -> None:
         dismiss(site, dismissal(subject=pair_key(pair), seconds=None if index else answer.seconds))
     if item.matter is Matter.CORRECTION and not accepted:
         record(site, draft_undo(site, item.decision_id, Review(author, reason)))
+    if item.matter is Matter.FAILED and not accepted:
+        send_back(site, load_standings(site, [item.document_id]), author)
     if item.matter is Matter.HELD and accepted:
         (standing,) = load_standings(site, [item.document_id])
         dismiss(

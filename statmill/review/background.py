@@ -15,6 +15,8 @@ from statmill.resources.ledger.rows import Decision, Document
 from statmill.resources.site import Site
 from statmill.resources.warehouse import Record, records
 from statmill.review.cases import Case
+from statmill.review.failures import failure_context
+from statmill.review.items import Matter
 
 MOST_GRID_CELLS = 3000
 """A dense printed page holds half as many. A sheet may hold more than a browser can lay out."""
@@ -51,6 +53,8 @@ def background_of(site: Site, warehouse: DuckDBPyConnection, case: Case) -> Reco
     item = case.item
     if item.pairs:
         return {"pairs": _sides(warehouse, case.pairs)}
+    if item.matter is Matter.FAILED:
+        return failure_context(site, item.document_id)
     if not item.table_id:
         documents = site.ledger.rows(Document, Document.document_id == item.document_id)
         decisions = site.ledger.rows(Decision, Decision.id == item.decision_id)

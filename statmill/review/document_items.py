@@ -3,16 +3,20 @@
 from collections.abc import Collection, Iterator
 from functools import partial
 
+import sqlalchemy as sa
 from duckdb import DuckDBPyConnection
 
+from statmill.pipeline.attempts import Attempts, attempts_of
 from statmill.pipeline.gates import name_pages
 from statmill.pipeline.standing import Standing, Status, load_standings
+from statmill.resources.ledger.rows import Outcome, StageResult
 from statmill.resources.site import Site
 from statmill.resources.warehouse import Record, records
 from statmill.review.history import History
 from statmill.review.items import Item, Matter
 
 TROUBLED = "SELECT document_id FROM documents WHERE status IN ('held', 'failed', 'partial')"
+EVER_FAILED = sa.select(StageResult.document_id).where(StageResult.outcome == Outcome.FAILED)
 POOR_PAGES = """
     SELECT document_id, file_name, list(page ORDER BY page) AS pages, min(quality) AS quality
     FROM pages JOIN documents USING (document_id)
@@ -29,6 +33,9 @@ def document_items(
 ) -> list[Item]:
     """A correction whose spot is `flagged` needs no item beside that of the value."""
     troubled = {document_id for (document_id,) in warehouse.execute(TROUBLED).fetchall()}
+    with site.ledger.engine.connect() as connection:
+        # A published document may fail under a new parser, and no release shows that.
+        troubled.update(connection.scalars(EVER_FAILED))
     corrected = {decision.document_id for decision in history.decisions}
     standings = [
         standing
@@ -36,25 +43,38 @@ def document_items(
         if standing.status is not Status.WITHDRAWN and not standing.document.replaced
     ]
     least = site.settings.checks.min_text_quality
+    attempts = attempts_of(site, standings)
     return [
-        *(item for standing in standings for item in _troubles(standing)),
+        *(i for s in standings for i in _troubles(s, attempts.get(s.document.document_id))),
         *(item for standing in standings for item in _stranded(standing, flagged)),
         *map(_poor_pages, records(warehouse, POOR_PAGES, {"least": least})),
         *map(_open_upgrade, records(warehouse, OPEN_UPGRADES)),
     ]
 
 
-def _troubles(standing: Standing) -> Iterator[Item]:
+def _troubles(standing: Standing, attempts: Attempts | None) -> Iterator[Item]:
     document, facts, problem = standing.document, standing.facts, standing.problem
     if standing.status is Status.PARTIAL:
         matter, pages = Matter.PAGES, facts.unread_pages
     elif standing.status is Status.HELD and not facts.unmet_expectations:
         matter, pages = Matter.HELD, facts.misused_pages or (1,)
-    elif standing.status in (Status.HELD, Status.FAILED):
+    elif standing.status is Status.HELD or (
+        standing.failure and attempts and attempts.is_for_a_person
+    ):
         matter, pages = Matter.FAILED, ()
     else:
         return
-    key = matter.key(document.document_id, standing.promoted and standing.promoted.key, problem)
+    extraction, send_back = (
+        standing.promoted and standing.promoted.key,
+        attempts and attempts.send_back,
+    )
+    key = matter.key(document.document_id, extraction, problem, send_back)
+    if attempts and attempts.is_spent:
+        first, last = attempts.results[0], attempts.results[-1]
+        problem += (
+            f" Its {last.stage} stage has reached the retry limit: attempt {len(attempts.results)} "
+            f"failed on {last.created_at:%Y-%m-%d}, the first on {first.created_at:%Y-%m-%d}."
+        )
     yield Item(matter, key, problem, document.document_id, document.file_name, pages)
 
 

@@ -7,6 +7,9 @@ from dataclasses import dataclass
 from itertools import islice, takewhile
 from threading import Lock
 
+import sqlalchemy as sa
+
+from statmill.resources.ledger.backlog_rows import SendBack, Verdict
 from statmill.resources.site import Site
 from statmill.resources.warehouse import records
 from statmill.review.document_items import document_items
@@ -25,8 +28,12 @@ CLAIM_SECONDS = 120
 PLACES = "SELECT value_id, document_id, file_name, table_id, page FROM readings"
 ANY_VALUE = f"{PLACES} WHERE value_id = $key"
 ANY_TABLE = f"{PLACES} WHERE table_id = $key"
+LATEST_TROUBLE = sa.select(
+    sa.select(sa.func.max(Verdict.id)).where(Verdict.failures > 0).scalar_subquery(),
+    sa.select(sa.func.max(SendBack.id)).scalar_subquery(),
+)
 
-Stamp = tuple[int, int] | None
+Stamp = tuple[int | None, ...] | None
 
 
 @dataclass(frozen=True)
@@ -150,12 +157,13 @@ def _unlisted(site: Site, key: str) -> Item | None:
 
 
 def _stamp(site: Site) -> Stamp:
-    """Changes when a release is swapped in."""
+    """Changes when a release is swapped in, a document fails, or one is sent back."""
     try:
         found = site.published.fetch().stat()
     except FileNotFoundError:
         return None
-    return found.st_ino, found.st_mtime_ns
+    with site.ledger.engine.connect() as connection:
+        return found.st_ino, found.st_mtime_ns, *connection.execute(LATEST_TROUBLE).one()
 
 
 def _mix(doubts: Sequence[Item], sample: Sequence[Item], lead: int) -> list[Item]:

@@ -1,13 +1,12 @@
 """The random sample of unflagged values, and the error rate that it measures."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from statistics import NormalDist
 
 from duckdb import DuckDBPyConnection
 
 from statmill.model.correction import Field, Kind
+from statmill.model.share import Share
 from statmill.pipeline.standing import corrections_in_force
 from statmill.resources.warehouse import records
 from statmill.review.history import History
@@ -31,14 +30,7 @@ class ErrorRate:
 
     @property
     def interval(self) -> tuple[float, float]:
-        """Wilson's score interval, which stays sound when few or none are wrong."""
-        if not self.checked:
-            return 0.0, 1.0
-        z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
-        centre = self.wrong + z**2 / 2
-        reach = z * math.sqrt(self.wrong * (self.checked - self.wrong) / self.checked + z**2 / 4)
-        weight = self.checked + z**2
-        return max(0.0, (centre - reach) / weight), min(1.0, (centre + reach) / weight)
+        return Share(self.wrong, self.checked).interval(CONFIDENCE)
 
     def __str__(self) -> str:
         if not self.checked:

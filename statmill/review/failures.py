@@ -1,0 +1,28 @@
+"""All that a person needs to know of a document that has failed."""
+
+from statmill.pipeline.attempts import attempts_of
+from statmill.pipeline.standing import load_standings
+from statmill.pipeline.text_options import document_type
+from statmill.resources.ledger.backlog_rows import Listing, SendBack
+from statmill.resources.ledger.rows import Sighting, StageResult
+from statmill.resources.site import Site
+from statmill.resources.warehouse import Record
+
+
+def failure_context(site: Site, document_id: str) -> Record:
+    (standing,) = load_standings(site, [document_id])
+    document, ledger = standing.document, site.ledger
+    listing = ledger.last(Listing, Listing.inventory_id == (document.inventory_id or ""))
+    tried = attempts_of(site, [standing]).get(document_id)
+    return {
+        "document": document,
+        "type": document_type(document),
+        "entry": listing and listing.entry,
+        "locations": [
+            s.location for s in ledger.rows(Sighting, Sighting.document_id == document_id)
+        ],
+        "results": ledger.rows(StageResult, StageResult.document_id == document_id),
+        "send_backs": ledger.rows(SendBack, SendBack.document_id == document_id),
+        "is_spent": bool(tried and tried.is_spent),
+        "can_retry": bool(tried and not document.cause),
+    }
