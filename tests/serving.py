@@ -33,7 +33,7 @@ def browser_page(width=1440, height=900):
 
 
 @contextmanager
-def ui_running(archive):
+def ui_running(archive, *options):
     """Yields the addresses of Dagster's UI and of the review pages."""
     port = _free_pair_of_ports()
     command = [
@@ -45,6 +45,7 @@ def ui_running(archive):
         archive.folder,
         "--port",
         str(port),
+        *options,
     ]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:
