@@ -46,7 +46,13 @@ def audit_document(site: Site, document: Document) -> Audit:
         if result.stage == Stage.TEXT and result.output:
             visits += _readings(site, result, read[result.key])
         else:
-            visits.append(_visit(result, range(1, result.facts.pages + 1)))
+            # The models of the chunks are named by their providers.
+            asked = (
+                result.facts.model_versions
+                if result.stage == Stage.CHUNKS and result.output
+                else ()
+            )
+            visits.append(_visit(result, range(1, result.facts.pages + 1), sent_to=",".join(asked)))
     return Audit(visits, list(dict.fromkeys(_breaches(site, document, visits))))
 
 

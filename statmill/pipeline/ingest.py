@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from statmill.inventory.reading import Inventory
+from statmill.inventory.reading import Entry, Inventory
 from statmill.lexicon import load_lexicon
 from statmill.model.errors import Cause, DocumentError
 from statmill.parsers.sniff import sniff
@@ -20,7 +20,7 @@ from statmill.pipeline import places
 from statmill.pipeline.standing import Status, load_standings
 from statmill.resources.ledger.rows import Document, Sighting
 from statmill.resources.site import Site
-from statmill.sites.routing import refuse_stranger
+from statmill.sites.routing import is_looser, refuse_stranger
 from statmill.sources import SourceFile, printable, unreadable
 
 GENERIC_FOLDER = re.compile(r"documents?|docs|pdfs?|data|inbox|files|downloads?|raw|xlsx?")
@@ -67,41 +67,45 @@ def ingest(
             refuse_stranger(site.settings, site.archive.restricted, file.name, entry)
     for done, (file, entry) in enumerate(zip(files, entries, strict=True), 1):
         with site.lock("ingest"):
-            document = _take_in(site, file)
-        if entry:
-            document.inventory_id, document.title = entry.inventory_id, entry.title
-            document.edition_date, document.type = entry.edition_date, entry.type
-            document.sensitivity, document.residency = entry.sensitivity, entry.residency
-        document.collection = collection or (entry and entry.collection) or document.collection
-        site.ledger.save(document)
+            document = _take_in(site, file, entry, collection)
         site.on_progress("source", done, len(files))
         yield document
 
 
-def _take_in(site: Site, file: SourceFile) -> Document:
+def _take_in(site: Site, file: SourceFile, entry: Entry | None, collection: str | None) -> Document:
     with site.ledger.transaction() as session:
         sighting = session.get(Sighting, file.public_location)
         before = session.get(Document, sighting.document_id) if sighting else None
     if before and sighting and file.stamp and sighting.stamp == file.stamp and not before.cause:
-        document = before
-    else:
-        content = _store(site, file)
-        failed = bool(
-            before and load_standings(site, [before.document_id])[0].status is Status.FAILED
-        )
-        with site.ledger.transaction() as session:
-            document = _register(site, session, file, content, before)
-            session.flush()
-            if before and failed and before.document_id != document.document_id:
-                session.get_one(Document, before.document_id).replaced = True
-            session.merge(
-                Sighting(
-                    location=file.public_location,
-                    stamp=file.stamp,
-                    document_id=document.document_id,
-                )
+        _describe(site, before, entry, collection)
+        site.ledger.save(before)
+        return before
+    content = _store(site, file)
+    failed = bool(before and load_standings(site, [before.document_id])[0].status is Status.FAILED)
+    with site.ledger.transaction() as session:
+        document = _register(site, session, file, content, before)
+        # In the same transaction, so that no sensor ever finds it without its sensitivity.
+        _describe(site, document, entry, collection)
+        session.flush()
+        if before and failed and before.document_id != document.document_id:
+            session.get_one(Document, before.document_id).replaced = True
+        session.merge(
+            Sighting(
+                location=file.public_location, stamp=file.stamp, document_id=document.document_id
             )
+        )
     return document
+
+
+def _describe(site: Site, document: Document, entry: Entry | None, collection: str | None) -> None:
+    """Neither an empty cell nor the row of a copy may show a document to more providers."""
+    is_copy = entry and document.inventory_id not in (None, entry.inventory_id)
+    if entry and not (is_copy and is_looser(site, entry, document)):
+        if entry.sensitivity or entry.residency:
+            document.sensitivity, document.residency = entry.sensitivity, entry.residency
+        document.inventory_id, document.title = entry.inventory_id, entry.title
+        document.edition_date, document.type = entry.edition_date, entry.type
+    document.collection = collection or (entry and entry.collection) or document.collection
 
 
 def _store(site: Site, file: SourceFile) -> _Content:

@@ -10,7 +10,7 @@ from statmill.model.errors import UsageError
 from statmill.settings import Settings, load_settings
 from statmill.sites.recognition import copies_of, held_by
 from statmill.sites.routing import UNSTATED, known_route, refuse_stranger, serves
-from statmill.sources import SourceFile
+from statmill.sources import SourceFile, is_url
 
 Entries = Mapping[SourceFile, Entry | None]
 
@@ -48,7 +48,9 @@ def dispatch(
     at_home = load_settings(home.settings_file, restricted=True)
     _refuse_unless_on_the_premises(home, at_home, settings, next(iter(kept)))
     _refuse_strangers(home, at_home, kept)
-    _refuse_exposed(archive, [file for file, entry in kept.items() if entry in restricted])
+    _refuse_exposed(
+        archive, settings, [file for file, entry in kept.items() if entry in restricted]
+    )
     served = {row for row in restricted if serves(at_home, True, routes[row])}
     return [Part(home, list(kept), _only(inventory, served)), *([part] if others else [])]
 
@@ -97,13 +99,15 @@ def _refuse_unless_on_the_premises(
         )
 
 
-def _refuse_exposed(cloud: Archive, files: Sequence[SourceFile]) -> None:
+def _refuse_exposed(cloud: Archive, settings: Settings, files: Sequence[SourceFile]) -> None:
     """Routing these quietly would hide that the cloud site has them, or is about to."""
+    url = settings.inbox.url.removeprefix("file://")
+    inbox = url if is_url(url) else (cloud.folder / url if url else cloud.inbox).resolve()
     for file in files:
-        if Path(file.location).is_relative_to(cloud.inbox):
+        if Path(file.location).is_relative_to(inbox):
             raise UsageError(
                 f"{file.name} is restricted, and lies in the cloud site's inbox. Nothing was "
-                f"taken in. Move it to {Archive(cloud.root, restricted=True).inbox}."
+                "taken in. Move it to that of the restricted site."
             )
     for file, document in held_by(cloud, files).items():
         if not document.withdrawn_reason:

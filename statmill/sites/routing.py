@@ -32,9 +32,12 @@ def route_of(site: Site, document: Classified) -> Route:
     return Route(site=site.settings.site, queue="restricted" if restricted else "cpu")
 
 
-def belongs_to(site: Site, entry: Classified) -> bool:
-    route = site.settings.residency.route(entry.sensitivity, entry.residency)
-    return route is not None and serves(site.settings, site.archive.restricted, route)
+def is_looser(site: Site, one: Classified, other: Classified) -> bool:
+    """Whether the first may be shown to a provider that the second may not."""
+    providers = site.settings.remote.providers
+    return bool(
+        {*route_of(site, one).allowed(providers)} - {*route_of(site, other).allowed(providers)}
+    )
 
 
 def serves(settings: Settings, restricted: bool, route: Route) -> bool:

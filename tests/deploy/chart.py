@@ -83,8 +83,8 @@ class Pods:
                 command, cwd=root, env=environment, stdout=log, stderr=log, start_new_session=True
             )
 
-    def wait_for(self, condition):
-        deadline = time.monotonic() + PATIENCE_SECONDS
+    def wait_for(self, condition, seconds=PATIENCE_SECONDS):
+        deadline = time.monotonic() + seconds
         while not condition():
             alive = all(process.poll() is None for process in self.processes.values())
             assert alive and time.monotonic() < deadline, self.logs()

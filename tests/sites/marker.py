@@ -6,6 +6,8 @@ import duckdb
 import pyarrow as pa
 import pyarrow.parquet
 
+from tests.services import query
+
 
 def files_with_marker(folder, marker):
     files = (path for path in folder.rglob("*") if path.is_file())
@@ -27,3 +29,14 @@ def _unpacked(path):
             names = warehouse.sql("SELECT table_name FROM duckdb_tables()").fetchall()
             return data + repr([warehouse.table(name).fetchall() for (name,) in names]).encode()
     return data
+
+
+def rows_of(url):
+    """Every row that a role can read in a Postgres database, one a line."""
+    readable = """
+        SELECT oid::regclass::text FROM pg_class
+        WHERE relkind = 'r' AND relnamespace = 'public'::regnamespace
+          AND has_table_privilege(oid, 'SELECT')"""
+    tables = [name for (name,) in query(url, readable)]
+    rows = query(url, " UNION ALL ".join(f"SELECT t::text FROM {name} AS t" for name in tables))
+    return "\n".join(row for (row,) in rows)

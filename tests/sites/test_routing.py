@@ -6,7 +6,7 @@ from statmill.archive import Archive
 from statmill.model.errors import UsageError
 from statmill.resources.site import Site
 from statmill.settings import load_settings
-from statmill.sites.routing import belongs_to, route_of
+from statmill.sites.routing import route_of
 
 KENYA = """
 [[residency.routes]]
@@ -73,7 +73,6 @@ def test_a_document_whose_row_has_gone_gets_no_provider(archive):
     with archive.site() as site:
         for document in (kind("internal", "eu"), kind("restricted")):
             assert route_of(site, document).allowed(PROVIDERS) == ()
-            assert not belongs_to(site, document)
 
 
 def test_only_the_deployment_that_states_a_name_serves_its_rows(archive, monkeypatch):
@@ -81,9 +80,8 @@ def test_only_the_deployment_that_states_a_name_serves_its_rows(archive, monkeyp
     home = Archive(archive.folder, restricted=True)
     home.settings_file.write_text(KENYA)
     with Site(home) as site:
-        assert not belongs_to(site, kind("internal", "ke"))
+        assert route_of(site, kind("internal", "ke")).allowed(PROVIDERS) == ()
     monkeypatch.setenv("STATMILL_ONPREM_SITE", "nairobi")
     with Site(home) as site:
-        assert belongs_to(site, kind("internal", "ke"))
         assert route_of(site, kind("internal", "ke")).allowed(PROVIDERS) == ("own",)
         assert route_of(site, kind("internal", "eu")).queue == "restricted"
