@@ -21,6 +21,7 @@ from statmill.cli.status import status
 from statmill.cli.trace import trace
 from statmill.cli.ui import ui
 from statmill.model.errors import StatmillError
+from statmill.resources.drain import handling
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for command in (run, parse, status, trace, sql, evaluate, ui, doctor):
@@ -56,10 +57,10 @@ def main(arguments: list[str] | None = None) -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
     # Commands hold very many small objects and next to no cycles.
     gc.set_threshold(100_000)
-    # A run then ends in Dagster, and its processes with it.
-    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        app(arguments, prog_name="statmill")
+        # As after Ctrl-C, a run then ends in Dagster, and its processes with it.
+        with handling([signal.SIGTERM], signal.default_int_handler):
+            app(arguments, prog_name="statmill")
     except StatmillError as error:
         complain(str(error))
         sys.exit(error.exit_code)
@@ -73,5 +74,3 @@ def main(arguments: list[str] | None = None) -> None:
         else:
             raise
         sys.exit(1)
-    finally:
-        signal.signal(signal.SIGTERM, before)

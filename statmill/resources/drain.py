@@ -4,7 +4,7 @@ import os
 import signal
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 NOTICE = (
@@ -36,15 +36,22 @@ class Drain:
             with suppress(OSError):
                 os.write(2, NOTICE)
 
-        # Only the main thread receives signals.
-        is_main = threading.current_thread() is threading.main_thread()
-        signals = (signal.SIGINT, signal.SIGTERM) if is_main else ()
-        before = {number: signal.signal(number, ask) for number in signals}
         try:
-            yield
+            with handling([signal.SIGINT, signal.SIGTERM], ask):
+                yield
             if self.is_asked:
                 raise KeyboardInterrupt
         finally:
             self._deadline = None
-            for number, handler in before.items():
-                signal.signal(number, handler)
+
+
+@contextmanager
+def handling(numbers: Sequence[int], handler: Callable[..., object]) -> Iterator[None]:
+    """Only the main thread receives signals, so in another it changes nothing."""
+    is_main = threading.current_thread() is threading.main_thread()
+    before = {number: signal.signal(number, handler) for number in numbers if is_main}
+    try:
+        yield
+    finally:
+        for number, former in before.items():
+            signal.signal(number, former)

@@ -1,4 +1,10 @@
+import shutil
+import sqlite3
+from contextlib import closing
+
 import duckdb
+
+from tests.archives import TestArchive
 
 EVERYTHING = "SELECT series_id, period, value, state, value_id FROM observations ORDER BY ALL"
 
@@ -61,3 +67,24 @@ def test_a_warehouse_that_is_no_database_is_a_fault(sample):
 def test_there_is_nothing_to_rebuild_before_the_first_release(archive):
     archive.configure("")
     assert "has no release yet" in archive("rebuild", code=2)
+
+
+def test_a_backup_of_ledger_store_and_settings_restores_every_release(sample, tmp_path):
+    value_id = sample.one("SELECT value_id FROM observations WHERE value = 4733")
+    sample("correct", value_id, 4734, "--reason", "Erratum")
+    backup = TestArchive(tmp_path / "backup")
+    backup.folder.mkdir()
+    with (
+        closing(sqlite3.connect(sample.folder / "ledger.sqlite")) as ledger,
+        closing(sqlite3.connect(backup.folder / "ledger.sqlite")) as copy,
+    ):
+        ledger.backup(copy)
+    shutil.copytree(sample.folder / "store", backup.folder / "store")
+    shutil.copy(sample.folder / "statmill.toml", backup.folder)
+
+    backup("rebuild")
+    assert "Store, ledger and release 2 agree." in backup("check")
+    assert backup.query(EVERYTHING) == sample.query(EVERYTHING)
+    assert (
+        backup.one("SELECT value FROM observations_as_of(1) WHERE value_id = ?", value_id) == 4733
+    )
