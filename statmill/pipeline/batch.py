@@ -76,6 +76,9 @@ class BatchRun:
         return self._read(due) if stage is Stage.TEXT else self._work(stage, due)
 
     def _record(self, result: StageResult) -> None:
+        if result.cause == Cause.TIMEOUT:
+            # The time may have gone in waiting for the store. If so, this raises an outage.
+            self.site.store.exists("originals")
         self.site.ledger.save(result)
         self.site.log(
             f"{result.stage} {result.outcome}",

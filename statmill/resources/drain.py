@@ -25,6 +25,10 @@ class Drain:
     def is_over(self) -> bool:
         return self._deadline is not None and time.monotonic() >= self._deadline
 
+    def end(self) -> None:
+        """Whoever waits for a result, in any thread, waits no more."""
+        self._deadline = time.monotonic()
+
     @contextmanager
     def listening(self, seconds: float) -> Iterator[None]:
         """A signal ends the block by KeyboardInterrupt: the first at its end, a second at once."""

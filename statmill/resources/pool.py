@@ -54,6 +54,7 @@ class Pool:
         self.close()
 
     def close(self) -> None:
+        self.drain.end()
         self._processes.stop()
         self._processes.join()
 
