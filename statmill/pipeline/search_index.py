@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from importlib.resources import files
 
-import duckdb
 from duckdb import DuckDBPyConnection
 
 from statmill.model.errors import Outage, StatmillError
@@ -43,8 +42,10 @@ def build_index(site: Site, connection: DuckDBPyConnection, standings: Sequence[
             add_vectors(site, connection, embedder, _withheld(site, standings))
     except Outage:
         raise
-    except (StatmillError, duckdb.Error) as error:
+    except StatmillError as error:
         site.log("index incomplete", problem=str(error))
+    except Exception as error:  # A model's runtime can fail in any way, and numbers come first.
+        site.log("index incomplete", exc_info=error)
     if isinstance(embedder, RemoteEmbedder):
         site.log("embedded", model=embedder.version, cost=embedder.cost)
 

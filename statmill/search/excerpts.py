@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 
 from statmill.lexicon import fold
-from statmill.search.chunks.prose import SENTENCE_END
+from statmill.search.chunks.sentences import split_sentences
 from statmill.search.hits import Span
 from statmill.search.terms import Term
 
@@ -28,7 +28,7 @@ class Marker:
         """The sentences that between them have most of the terms, and where the best one starts."""
         sentences = {
             sentence: {self._terms[word] for word in self._pattern.findall(fold(sentence))}
-            for sentence in filter(None, SENTENCE_END.split(text))
+            for sentence in split_sentences(text)
         }
         chosen: list[str] = []
         missing = set(self._terms.values())

@@ -15,6 +15,7 @@ from statmill.search.terms import query_to_terms
 
 LONGEST_QUERY = 1000
 """In characters."""
+TO_EMBED = "Run: statmill run. If that does not help, statmill.log says why."
 
 RANKING = files(__package__).joinpath("ranking.sql").read_text("utf-8")
 HAS_INDEX = "SELECT 1 FROM duckdb_tables() WHERE schema_name = 'search' AND table_name = 'vectors'"
@@ -75,7 +76,7 @@ def _meaning(
             return None, None, ""
         ((embedded, entries),) = warehouse.execute(EMBEDDED, [embedder.version]).fetchall()
         if entries and not embedded:
-            raise StatmillError(f"This release has no vectors of {embedder.version}.")
+            raise StatmillError(f"This release has no vectors of {embedder.version}. {TO_EMBED}")
         (vector,) = embedder.embed([query])
     except StatmillError as error:
         return None, None, f"Searched by words alone. {error}"
@@ -117,7 +118,7 @@ def _passage_hit(record: Record, marker: Marker) -> Hit:
     title = heading or record["title"] or record["file_name"]
     return Hit(
         kind,
-        f"{title} (summary by {record['author']})" if record["author"] else title,
+        f"{title} (written by the model {record['author']})" if record["author"] else title,
         excerpt,
         marker.marks(excerpt),
         record["score"],

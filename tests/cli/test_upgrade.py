@@ -5,6 +5,8 @@ from tests.archives import catch_bulletins
 OBSERVATIONS = "FROM observations ORDER BY ALL"
 COD_2019 = "SELECT value_id FROM readings WHERE row_label = 'Cod' AND period = '2019'"
 
+CHUNKS_WITH = "SELECT count(*) FROM chunks WHERE contains(text, ?)"
+
 
 @pytest.fixture
 def fisheries(archive, tmp_path, parser_version):
@@ -25,6 +27,7 @@ def test_a_parser_that_reads_1_as_7_is_held_with_its_reason(archive, fisheries, 
         (431, 437),
     ]
     assert archive.query(OBSERVATIONS) == before
+    assert archive.one(CHUNKS_WITH, "Cod | 412") == 1
     assert "needs --force" in archive("upgrade", "promote")
 
     archive("correct", archive.one(COD_2019), 413, "--reason", "Erratum")
@@ -36,6 +39,7 @@ def test_a_parser_that_reads_1_as_7_is_held_with_its_reason(archive, fisheries, 
     assert archive.query(f"SELECT state, text FROM readings WHERE value_id = ({COD_2019})") == [
         ("flagged", "472")
     ]
+    assert archive.one(CHUNKS_WITH, "Cod | 472") == 1
 
 
 def test_a_better_parser_is_promoted_and_rollback_gives_back_the_earlier_observations(
@@ -51,9 +55,11 @@ def test_a_better_parser_is_promoted_and_rollback_gives_back_the_earlier_observa
     assert archive.query("SELECT status, gained, lost FROM upgrades") == [("promoted", 3, 0)] * 2
     upgraded = archive.query(OBSERVATIONS)
     assert set(before) < set(upgraded)
+    assert archive.one(CHUNKS_WITH, "Sole") == 2
 
     archive("upgrade", "rollback")
     assert archive.query(OBSERVATIONS) == before
+    assert archive.one(CHUNKS_WITH, "Sole") == 0
     assert "Nothing new to publish" in archive.run()
 
     archive("upgrade", "promote", "--force")

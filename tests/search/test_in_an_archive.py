@@ -11,8 +11,10 @@ from statmill.model.errors import UsageError
 from statmill.model.geometry import Box
 from statmill.pipeline.chunk_pictures import boxes_to_bands, chunk_picture
 from statmill.resources.ledger.rows import StageResult
+from statmill.settings import load_settings
 from tests.archives import CATCH_2021, bulletin
 from tests.stand_ins import OUTAGE, OpenAiServer
+from tests.test_docs import examples
 
 CHUNKS = dg.AssetKey(["cloud", "chunks"])
 
@@ -107,9 +109,19 @@ def test_a_language_model_that_was_down_is_asked_at_the_next_run(archive, tmp_pa
         archive.run(pdf)
     assert archive.query(summaries) == [("stand-in", "What was caught.")]
     assert [(r.outcome, r.cost) for r in chunk_log(archive)] == [("partial", 0), ("done", 0.001)]
-    assert "(summary by stand-in)" in archive("search", "caught")
+    assert "(written by the model stand-in)" in archive("search", "caught")
 
 
 def test_a_provider_that_is_not_set_up_is_named(sample):
     sample.configure('[chunks]\nprovider = "mine"')
     assert "there is no [remote.providers.mine]" in sample.run(code=2)
+
+
+def test_the_manuals_examples_work(sample_original, tmp_path):
+    (query,) = examples("docs/search.md", "sql")
+    assert sample_original.query(query)[0][:2] == ("harbour-cargo-2024-q4.pdf", 1)
+    chosen = []
+    for toml in examples("docs/search.md", "toml"):
+        (tmp_path / "statmill.toml").write_text(toml)
+        chosen.append(load_settings(tmp_path / "statmill.toml").search.embeddings)
+    assert chosen == ["local", "titan"]

@@ -2,7 +2,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from statmill.model.geometry import Box
-from statmill.model.layout import Block, BlockKind, PageLayout
+from statmill.model.layout import Block, BlockKind, Description, PageLayout
 from statmill.search.chunks.chunk import Spot
 from tests.search.blocks import cut, page, sentence, table
 
@@ -43,7 +43,7 @@ def test_a_long_section_is_cut_between_paragraphs_and_each_part_has_its_heading(
 
 
 def test_a_long_paragraph_is_cut_between_sentences():
-    one, two = sentence("U.S. cod rose 3.5 tonnes", 150), sentence("Sole", 150)
+    one, two = sentence("U.S. Cod rose 3.5 tonnes", 150), sentence("Sole", 150)
     assert texts(cut(page(1, f"{one} {two}"), max_characters=200)) == [one, two]
 
 
@@ -79,6 +79,17 @@ def test_a_chart_keeps_its_caption_and_words_and_loses_its_axes():
         page(1, "Cod rose.", ("caption", "Figure 1. Catch"), ("figure", "0 10 20% tonnes -5 cod"))
     )
     assert chart.text == "Figure 1. Catch\n\ntonnes cod"
+
+
+def test_a_models_description_of_a_figure_is_a_chunk_of_its_own():
+    box = Box(0, 0, 50, 20)
+    figure = Block(
+        1, BlockKind.FIGURE, "tonnes", box, description=Description(box, "Lines.", "eyes")
+    )
+    printed, said = cut(PageLayout(1, 100, 100, (figure,)))
+    assert (printed.text, printed.author) == ("tonnes", "")
+    assert (said.kind, said.text, said.author) == ("figure", "Lines.", "eyes")
+    assert said.spots == (Spot(1, Box(0, 0, 0.5, 0.2)),)
 
 
 def test_leaders_are_left_out():

@@ -88,6 +88,16 @@ def test_while_the_server_is_down_search_goes_by_words_and_says_so(server, tmp_p
     assert warning.startswith("Searched by words alone. No embeddings: the provider model ")
 
 
+def test_a_damaged_file_of_vectors_does_not_stop_a_release(server, tmp_path):
+    with indexed_site(tmp_path, chunks=TEXTS, settings=on(server)):
+        (kept,) = tmp_path.glob("store/embeddings/*/*.parquet")
+    kept.write_bytes(b"torn")
+    with indexed_site(tmp_path, chunks=TEXTS, settings=on(server)) as site:
+        chunks, warning = found(site, "barley")
+        assert kept.name in site.archive.log_file.read_text()
+    assert chunks == ["c4"] and "This release has no vectors" in warning
+
+
 def test_texts_that_a_server_refuses_are_sent_again_shorter(server, tmp_path):
     server.fail(REFUSE)
     with indexed_site(tmp_path, chunks=["Vessels " * 100, "Cod"], settings=on(server)) as site:

@@ -5,7 +5,7 @@ select
     c.document_id, -- Its document.
     c.position, -- Its place in the document's reading order, from 1.
     c.parent_id, -- The summary of its section, where chunks are hierarchical.
-    c.kind, -- One of text, table and summary.
+    c.kind, -- One of text, table, summary and figure, which is a model's description of one.
     c.heading, -- The headings, question or table title that it stands under.
     c.text, -- As read, unchecked. A table has a line for each row, with bars between cells.
     c.wording, -- A table's labels and notes, without its figures.

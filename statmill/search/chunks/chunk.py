@@ -11,6 +11,8 @@ class ChunkKind(StrEnum):
     TEXT = "text"
     TABLE = "table"
     SUMMARY = "summary"
+    FIGURE = "figure"
+    """A vision model's description of one."""
 
 
 class Spot(Struct, frozen=True, gc=False):

@@ -1,6 +1,6 @@
 """A document's layouts to its chunks."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from msgspec.structs import replace
@@ -9,13 +9,19 @@ from statmill.model.layout import PageLayout
 from statmill.search.chunks.chunk import Chunk, ChunkKind, Spot
 from statmill.search.chunks.editors import Editor
 from statmill.search.chunks.prose import group_to_chunk, passages_to_units, units_to_groups
-from statmill.search.chunks.sections import Passage, PrintedTable, Section, layouts_to_sections
+from statmill.search.chunks.sections import (
+    Passage,
+    PrintedTable,
+    Section,
+    layouts_to_sections,
+    share_of_page,
+)
 from statmill.search.chunks.tables import table_to_chunks
 from statmill.settings.search import Chunks
 
 
-def chunk_document(layouts: Iterable[PageLayout], options: Chunks, editor: Editor) -> list[Chunk]:
-    """In reading order, with each summary before its parts."""
+def chunk_document(layouts: Sequence[PageLayout], options: Chunks, editor: Editor) -> list[Chunk]:
+    """In reading order, with each summary before its parts. Descriptions of figures come last."""
     chunks: list[Chunk] = []
     for section in layouts_to_sections(layouts):
         parts = list(_section_to_chunks(section, options, editor))
@@ -26,7 +32,17 @@ def chunk_document(layouts: Iterable[PageLayout], options: Chunks, editor: Edito
             summary = Chunk(ChunkKind.SUMMARY, heading, text, parts[0].page, spots, author=author)
             parts = [summary, *(replace(part, parent=len(chunks)) for part in parts)]
         chunks += parts
-    return chunks
+    return chunks + [chunk for layout in layouts for chunk in _descriptions(layout)]
+
+
+def _descriptions(layout: PageLayout) -> Iterator[Chunk]:
+    """What a model says of a figure never shares a chunk with the document's own words."""
+    for block in layout.blocks:
+        if (said := block.description) and said.text.strip():
+            spots = (Spot(layout.number, share_of_page(block.box or said.box, layout)),)
+            yield Chunk(
+                ChunkKind.FIGURE, "Figure", said.text, layout.number, spots, author=said.model
+            )
 
 
 def _section_to_chunks(section: Section, options: Chunks, editor: Editor) -> Iterator[Chunk]:

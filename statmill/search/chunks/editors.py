@@ -11,7 +11,8 @@ from msgspec import Struct
 from statmill.providers import Answer, Gateway, Question, RemoteError
 from statmill.providers.exchange import BAD_ANSWERS
 from statmill.search.chunks.chunk import Chunk, ChunkKind
-from statmill.search.chunks.prose import SENTENCE_END, Unit, printed_topics, unit_to_text
+from statmill.search.chunks.prose import Unit, printed_topics, unit_to_text
+from statmill.search.chunks.sentences import split_sentences
 
 Reply = TypeVar("Reply")
 
@@ -115,7 +116,7 @@ def _lead(part: Chunk, heading: str) -> str:
     """A table's title, or the first sentence after the headings."""
     if part.kind is ChunkKind.TABLE:
         return part.heading
-    return next((s for s in SENTENCE_END.split(part.text) if s and s not in heading), "")
+    return next((s for s in split_sentences(part.text) if s not in heading), "")
 
 
 def _shortened(text: str) -> str:

@@ -1,6 +1,5 @@
 """Blocks of prose to chunks."""
 
-import re
 import textwrap
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
@@ -8,12 +7,12 @@ from dataclasses import replace
 from statmill.model.layout import BlockKind
 from statmill.search.chunks.chunk import Chunk, ChunkKind, Spot
 from statmill.search.chunks.sections import Passage
+from statmill.search.chunks.sentences import split_sentences
 
 Unit = list[Passage]
 """Blocks that make no sense apart, such as a list and the line that leads into it."""
 
 SEPARATOR = "\n\n"
-SENTENCE_END = re.compile(r"(?<=[.!?])\s+(?![a-z\d])|(?<=[。！？])|\n")
 
 
 def passages_to_units(passages: Sequence[Passage], limit: int) -> list[Unit]:
@@ -77,7 +76,7 @@ def _cut(passage: Passage, limit: int) -> Iterator[Passage]:
         yield passage
         return
     piece = ""
-    for sentence in SENTENCE_END.split(passage.text):
+    for sentence in split_sentences(passage.text):
         for words in textwrap.wrap(sentence, limit):
             if piece and len(piece) + len(words) >= limit:
                 yield replace(passage, text=piece)
