@@ -23,7 +23,6 @@ class Span(Part, frozen=True):
 
 
 class Region(Part, frozen=True):
-    page_number: int
     polygon: Polygon
 
 
@@ -58,7 +57,6 @@ class Word(Part, frozen=True):
 
 
 class Page(Part, frozen=True):
-    page_number: int
     width: Length
     height: Length
     angle: float = 0.0

@@ -44,8 +44,8 @@ class _Operation(Part, frozen=True):
     error: _Failure = _Failure()
 
 
-def analyze(provider: Provider, pdf: bytes, pages: int) -> Answer[Analysis]:
-    """It may hold fewer pages than were sent: the free tier reads two, and reports success."""
+def analyze(provider: Provider, pdf: bytes) -> Answer[Analysis]:
+    """Of a PDF with one page."""
     options = provider.options
     key = digest(options.endpoint, options.model, pdf)
     if kept := provider.cache.get(key, Analysis):
@@ -54,15 +54,15 @@ def analyze(provider: Provider, pdf: bytes, pages: int) -> Answer[Analysis]:
     def work(call: Call) -> Analysis:
         # Each request is retried by itself, because a second submission is charged again.
         location, wait = call.request(partial(_submit, options, pdf))
-        call.cost = options.price(pages=pages)
+        call.cost = options.price(pages=1)
         analysis = _await(options, location, wait, call)
-        call.cost = options.price(pages=min(pages, len(analysis.pages)))
         _delete(options, location)
+        if len(analysis.pages) != 1:
+            raise RemoteError(Fault.SHORT, f"returned {len(analysis.pages)} pages for the 1 sent")
         return analysis
 
-    answer = provider.guard.run(work, options.price(pages=pages))
-    if len(answer.value.pages) == pages:
-        provider.cache.put(key, answer.value)
+    answer = provider.guard.run(work, options.price(pages=1))
+    provider.cache.put(key, answer.value)
     return answer
 
 

@@ -44,7 +44,8 @@ class BedrockBackend:
                 modelId=self.options.model,
                 system=[{"text": prompt.system}],
                 messages=[{"role": "user", "content": [*pictures, {"text": prompt.user}]}],
-                inferenceConfig={"maxTokens": self.options.max_tokens, "temperature": 0},
+                # Some models refuse any temperature.
+                inferenceConfig={"maxTokens": self.options.max_tokens},
             )
             # botocore neither checks a body's length nor minds JSON that stops short.
             kind = response["ResponseMetadata"]["HTTPHeaders"].get("content-type", "")

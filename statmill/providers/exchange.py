@@ -89,8 +89,8 @@ class RemoteError(StatmillError):
 
     @property
     def passing(self) -> bool:
-        """Whether the same call may succeed in a later run."""
-        return self.fault not in (Fault.OFF, Fault.REFUSED, *BAD_ANSWERS)
+        """Whether the same call may succeed in a later run. A refusal may come of the settings."""
+        return self.fault not in (Fault.OFF, *BAD_ANSWERS)
 
     def after(self, *earlier: "Answer[Any] | RemoteError") -> "RemoteError":
         return RemoteError(self.fault, self.what, self.provider, *_together(*earlier, self))

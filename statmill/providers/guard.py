@@ -101,7 +101,7 @@ class Guard:
         self.folder.mkdir(parents=True, exist_ok=True)
         for number in cycle(range(self.options.concurrency)):
             if call.seconds_left <= 0:
-                raise RemoteError(Fault.LATE, "was not called, as remote.seconds_per_call ran out")
+                raise RemoteError(Fault.LATE, "was not called, as the time for it ran out")
             slot = FileLock(self.folder / f"{self._place}.{number}.lock")
             try:
                 slot.acquire(blocking=False)

@@ -38,9 +38,10 @@ class Provider:
 
     @property
     def version(self) -> str:
-        """All that shapes its answers, for a stage's key. Prices and limits do not."""
-        models = [provider.options.model for provider in (self, self.fallback) if provider]
-        return f"{' or '.join(models)} ({self.options.kind}, {VERSION})"
+        """All that shapes its answers, for a stage's key. Prices and waits do not."""
+        chain = [provider.options for provider in (self, self.fallback) if provider]
+        shape = digest(VERSION, [(one.max_tokens, one.sees_pictures) for one in chain], length=6)
+        return f"{' or '.join(one.model for one in chain)} ({self.options.kind}, {shape})"
 
     def ask(
         self,
@@ -59,7 +60,7 @@ class Provider:
                 raise RemoteError(Fault.MALFORMED, "gave an answer that does not fit") from None
             return value
 
-        key = digest(self.options.endpoint, self.version, prompt)
+        key = digest(self.options.endpoint, self.options.model, prompt)
         if kept := self.cache.get(key, Answer[str]):
             # It may have been accepted under a milder check.
             with suppress(RemoteError):

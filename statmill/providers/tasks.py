@@ -12,6 +12,8 @@ from statmill.providers.provider import Provider
 MIN_SHARE_OF_NUMBERS = 0.8
 """Of those seen in a region. OCR splits some numbers and takes some specks for digits."""
 MIN_DESCRIPTION_LETTERS = 8
+MAX_DESCRIPTION_LENGTH = 1000
+"""In characters. It stops a small model that repeats itself without end."""
 
 READ_TABLE = """\
 Transcribe the table. The picture, if there is one, shows it; the text, if there is any, is what \
@@ -38,7 +40,7 @@ class Transcript(Struct, frozen=True):
 
 class Description(Struct, frozen=True):
     kind: Literal["chart", "map", "stamp", "signature", "logo", "photograph", "diagram", "other"]
-    text: str
+    text: Annotated[str, Meta(max_length=MAX_DESCRIPTION_LENGTH)]
 
 
 def read_table(

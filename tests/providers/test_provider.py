@@ -49,7 +49,7 @@ def test_throttling_an_outage_and_a_broken_connection_are_retried(server, tmp_pa
         (OUTAGE, Fault.OUTAGE, 6, True, 0),
         (stand_ins.DENY, Fault.DENIED, 1, True, 0),
         (stand_ins.REDIRECT, Fault.DENIED, 1, True, 0),
-        (stand_ins.REFUSE, Fault.REFUSED, 1, False, 0),
+        (stand_ins.REFUSE, Fault.REFUSED, 1, True, 0),
         (stand_ins.GARBAGE, Fault.DENIED, 1, True, 0),
         (CUT_OFF, Fault.CUT_OFF, 1, False, 0.003),
         (MALFORMED, Fault.MALFORMED, 1, False, 0.003),

@@ -1,3 +1,6 @@
+import re
+from pathlib import Path
+
 import pytest
 
 from statmill.model.errors import UsageError
@@ -41,6 +44,12 @@ def test_a_provider_whose_sdk_is_missing_names_the_extra(tmp_path, monkeypatch):
     gateway = remote(tmp_path, "remote.enabled = true" + PROVIDERS).gateway(tmp_path)
     with pytest.raises(RemoteError, match=r"aws needs the extra statmill\[bedrock\]"):
         gateway.provider("aws")
+
+
+def test_the_example_in_the_docs_loads(tmp_path):
+    page = (Path(__file__).parents[2] / "docs" / "providers.md").read_text("utf-8")
+    gateway = remote(tmp_path, re.findall("```toml(.*?)```", page, re.DOTALL)[0]).gateway(tmp_path)
+    assert gateway.provider("local").fallback.options.region == "eu-west-1"
 
 
 def test_the_hosts_include_those_that_give_credentials(tmp_path):

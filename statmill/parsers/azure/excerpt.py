@@ -1,6 +1,5 @@
-"""Some pages of a document as a PDF of their own, so that no other page leaves the machine."""
+"""One page of a document as a PDF of its own, so that no other page leaves the machine."""
 
-from collections.abc import Sequence
 from io import BytesIO
 from pathlib import Path
 
@@ -16,26 +15,21 @@ from statmill.parsers.pdf.raster import draw_page
 
 DPI = 300
 LONGER_SIDE = 842.0
-"""In points: the size that the image parser gives a picture, so that the boxes of both agree."""
+"""In points, as on A4: the size of the page that an image is put on."""
 
 
-def cut_out(
-    path: Path, mime: str, numbers: Sequence[int], options: TextOptions
-) -> tuple[bytes, list[Page]]:
-    """The PDF, whose bytes are the same each time, and a blank of each page's size."""
+def cut_out(path: Path, mime: str, number: int, options: TextOptions) -> tuple[bytes, Page]:
+    """The PDF, whose bytes are the same each time, and a blank of the page's size."""
     with pymupdf.open() as excerpt:
         if mime == PDF:
             with open_pdf(path) as document:
-                for number in numbers:
-                    _add_page(excerpt, load_page(document, number), options)
+                _add_page(excerpt, load_page(document, number), options)
         else:
-            for number in numbers:
-                picture = load_frame(path, number, options.max_pixels)
-                width, height = (side * LONGER_SIDE / max(picture.size) for side in picture.size)
-                _add_picture(excerpt, picture, width, height)
-        sizes = (excerpt[at].rect for at in range(len(numbers)))
-        blanks = [Page(n, size.width, size.height) for n, size in zip(numbers, sizes, strict=True)]
-        return excerpt.tobytes(garbage=3, deflate=True, no_new_id=True), blanks
+            picture = load_frame(path, number, options.max_pixels)
+            width, height = (side * LONGER_SIDE / max(picture.size) for side in picture.size)
+            _add_picture(excerpt, picture, width, height)
+        blank = Page(number, excerpt[0].rect.width, excerpt[0].rect.height)
+        return excerpt.tobytes(garbage=4, deflate=True, clean=True, no_new_id=True), blank
 
 
 def _add_page(excerpt: pymupdf.Document, page: pymupdf.Page, options: TextOptions) -> None:

@@ -40,14 +40,12 @@ _Item = tuple[int, Line | Table, Box | None]
 class _Side:
     """One analysed page, with the scale from its unit to points."""
 
-    number: int
     scale: tuple[float, float]
     words: tuple[Word, ...]
     offsets: tuple[int, ...]
 
     def box(self, element: azure.Element) -> Box | None:
-        """None for an element of another page."""
-        regions = [one for one in element.bounding_regions if one.page_number == self.number]
+        regions = element.bounding_regions
         return enclose(_box(one.polygon, self.scale) for one in regions) if regions else None
 
     def words_in(self, element: azure.Element) -> tuple[int, ...]:
@@ -61,12 +59,13 @@ class _Side:
         )
 
 
-def analysis_to_page(analysis: azure.Analysis, found: azure.Page, blank: Page) -> Page:
+def analysis_to_page(analysis: azure.Analysis, blank: Page) -> Page:
+    (found,) = analysis.pages
     scale = blank.width / found.width, blank.height / found.height
     angle = round(-found.angle / 90) * 90 % 360
     ordered = sorted(found.words, key=lambda word: word.span.offset)
     words = tuple(_word(word, scale, angle) for word in ordered)
-    side = _Side(found.page_number, scale, words, tuple(word.span.offset for word in ordered))
+    side = _Side(scale, words, tuple(word.span.offset for word in ordered))
     items = sorted(_items(analysis, side), key=lambda item: item[0])
     blocks = items_to_blocks([item for _, item, _ in items], blank.number)
     placed = [
@@ -121,21 +120,20 @@ def _text(element: azure.Element) -> str:
 
 
 def _table(source: azure.Table, side: _Side) -> Table | None:
-    """The part of it that is on this page."""
-    here = [cell for cell in source.cells if side.box(cell) and _text(cell)]
-    if not here:
+    filled = [cell for cell in source.cells if _text(cell)]
+    if not filled:
         return None
-    top = min(cell.row_index for cell in here)
+    top = min(cell.row_index for cell in filled)
     heads = {
         cell.row_index - top + down
-        for cell in here
+        for cell in filled
         for down in range(cell.row_span)
         if cell.kind == "columnHeader"
     }
     # A header that is repeated further down is marked as one too.
     header_rows = next(row for row in count() if row not in heads)
     return cells_to_table(
-        _indented([_cell(cell, top, side) for cell in here], side),
+        _indented([_cell(cell, top, side) for cell in filled], side),
         header_rows=header_rows or None,
         title=_text(source.caption) if source.caption else "",
     )

@@ -21,7 +21,6 @@ from statmill.parsers.office.proposing import Divided, divide_sheet
 from statmill.parsers.office.sheet import Sheet
 from statmill.parsers.office.xls import read_xls
 from statmill.parsers.office.xlsx import read_through_libreoffice, read_xlsx
-from statmill.providers import current_gateway
 from statmill.tables.sheets.blocks import cells_to_items, items_to_blocks
 from statmill.tables.sheets.lines import Line
 from statmill.tables.sheets.naming import with_sheet_names
@@ -37,15 +36,13 @@ def read_word_pages(path: Path, mime: str, options: TextOptions) -> list[Page]:
 
 def read_sheet_pages(path: Path, mime: str, options: TextOptions) -> list[Page]:
     sheets = read_sheets(path, mime, options)
-    # A workbook is one task of the pool, so all its sheets share the time of one call.
-    gateway = current_gateway().within(current_gateway().policy.seconds_per_call)
     pages = []
     for number, sheet in enumerate(sheets, 1):
         if sheet.hidden:
             pages.append(Page(number, 0, 0, route=Route.NONE, reason="the sheet is hidden"))
         else:
             pictures = partial(embedded_pictures, path, mime, number, options)
-            divided = divide_sheet(sheet.cells(), gateway, options.sheet_reader, pictures)
+            divided = divide_sheet(sheet.cells(), options.sheet_reader, pictures)
             pages.append(_sheet_to_page(sheet, number, divided))
     named = with_sheet_names([page.blocks or () for page in pages], [one.name for one in sheets])
     return [replace(page, blocks=blocks) for page, blocks in zip(pages, named, strict=True)]

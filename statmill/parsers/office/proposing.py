@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from statmill.model.layout import Cell, Table
-from statmill.providers import Gateway, RemoteError
+from statmill.providers import RemoteError, current_gateway
 from statmill.providers.sheets.asking import Picture, propose_division
 from statmill.providers.sheets.trouble import find_trouble
 from statmill.tables.sheets.blocks import cells_to_items
@@ -22,7 +22,7 @@ class Divided(NamedTuple):
 
 
 def divide_sheet(
-    cells: Sequence[Cell], gateway: Gateway, reader: str, pictures: Callable[[], list[Picture]]
+    cells: Sequence[Cell], reader: str, pictures: Callable[[], list[Picture]]
 ) -> Divided:
     """Whatever becomes of the question, the sheet keeps at least what the rules found."""
     by_rules = cells_to_items(cells)
@@ -30,11 +30,11 @@ def divide_sheet(
         return Divided(by_rules)
     failed = f"By the rules, {trouble}"
     try:
-        provider = gateway.provider(reader)
+        provider = current_gateway().provider(reader)
         shown = pictures() if provider.options.sees_pictures else []
         answer = propose_division(provider, cells, shown)
     except RemoteError as error:
-        problem = error.problem if error.passing else ""
+        problem = str(error) if error.passing else ""
         return Divided(
             by_rules, f"{failed}, and {error.problem}.", problem, error.cost, error.sent_to
         )
