@@ -19,7 +19,7 @@ READINGS = f"SELECT * FROM readings WHERE {OF_PAGE} ORDER BY table_id, grid_row,
 TABLES = f"SELECT * FROM tables WHERE {OF_PAGE} ORDER BY table_id"
 PAGE = f"SELECT * FROM pages WHERE {OF_PAGE}"
 DESCRIPTIONS = f"""
-    SELECT author, text FROM chunks WHERE {OF_PAGE} AND author IS NOT NULL AND kind <> 'summary'
+    SELECT author, text FROM chunks WHERE {OF_PAGE} AND kind = 'figure'
     ORDER BY position"""
 PAGES_WITH_VALUES = """
     SELECT coalesce(page, 1) AS page, count_if(state = 'flagged') AS flagged

@@ -30,6 +30,7 @@ ITEM_TEMPLATES = dict.fromkeys(Matter, "items/document.html") | {
     Matter.TABLE: "items/table.html",
     Matter.TOTALS: "items/table.html",
     Matter.LINK: "items/link.html",
+    Matter.FAILED: "items/failed.html",
 }
 
 
