@@ -21,6 +21,7 @@ PROCESSORS: list[structlog.typing.Processor] = [
     structlog.processors.format_exc_info,
     structlog.processors.JSONRenderer(ensure_ascii=False),
 ]
+TAGS = {"site", "batch", "alert"}
 SENDING_SECONDS = 5
 """How long a tracker that is down may keep a run waiting."""
 
@@ -50,17 +51,17 @@ class Journal:
             self._track(event, details)
 
     def _track(self, event: str, details: dict[str, object]) -> None:
-        from sentry_sdk.utils import event_from_exception
+        import sentry_sdk
 
-        tags = {name: str(details[name]) for name in details.keys() & {"site", "batch", "alert"}}
         error = details.pop("exc_info", None)
-        report, hint = (
-            event_from_exception(error, self._tracker.options)
-            if isinstance(error, BaseException)
-            else ({"level": "error"}, {})
-        )
-        report.update({"message": event, "tags": tags, "extra": details})
-        self._tracker.capture_event(report, hint)
+        with sentry_sdk.new_scope() as scope:
+            scope.set_client(self._tracker)
+            scope.set_tags({name: details[name] for name in details.keys() & TAGS})
+            scope.set_context("event", details)
+            if isinstance(error, BaseException):
+                scope.capture_exception(error)
+            else:
+                scope.capture_message(event, "error")
         self._tracker.flush(SENDING_SECONDS)
 
     @cached_property
@@ -74,7 +75,8 @@ class Journal:
                 release=f"statmill@{__version__}",
                 server_name=self.settings.worker_name,
                 default_integrations=False,
-                include_local_variables=False,  # They hold the documents' text.
+                # Variables hold the documents' text.
+                data_collection={"stack_frame_variables": False},
             )
         except ImportError:
             raise UsageError('monitoring.sentry_dsn needs: pip install ".[sentry]"') from None

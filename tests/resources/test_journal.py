@@ -51,7 +51,7 @@ def test_only_errors_reach_sentry_and_without_their_variables(tmp_path, sentry):
         journal.write("run failed", exc_info=error)
 
     crash, failure = events
-    assert (crash["message"], crash["extra"]["document"]) == ("text failed", "d1")
+    assert (crash["message"], crash["contexts"]["event"]["document"]) == ("text failed", "d1")
     assert crash["tags"] == {"site": "north", "alert": "crashed"}
     assert failure["exception"]["values"][0]["type"] == "ZeroDivisionError"
     assert page not in json.dumps(failure)
