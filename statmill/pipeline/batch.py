@@ -97,7 +97,10 @@ class BatchRun:
             else:
                 outcome = Outcome.DONE if text.output == key else Outcome.PARTIAL
                 result = self._result(steps[key], text.facts, text.seconds, text.output, outcome)
-                result.cost = text.cost
+                # The pages carry what they cost in earlier tries, and those are logged already.
+                earlier = steps[key].result
+                paid = sum(earlier.facts.route_costs.values()) if earlier else 0.0
+                result.cost = max(round(text.cost - paid, 6), 0.0)
                 yield result
 
     def _work(self, stage: Stage, due: list[tuple[Standing, Step]]) -> Iterator[StageResult]:
