@@ -1,5 +1,6 @@
 """An archive's inventory: the steward's rows, filled in from the files, and rows for the rest."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -13,7 +14,7 @@ from statmill.model.page import Route
 from statmill.pipeline.marks import scanned_pages
 from statmill.pipeline.text_options import document_type
 from statmill.resources.ledger.backlog_rows import Listing, Survey
-from statmill.resources.ledger.rows import Document, Outcome, StageResult
+from statmill.resources.ledger.rows import Document, Outcome, Sighting, StageResult
 from statmill.resources.site import Site
 
 NO_FACTS = Facts()
@@ -66,6 +67,19 @@ def load_holdings(site: Site) -> dict[str, Holding]:
             is_done = document.document_id in read
             holdings[entry.inventory_id] = Holding(entry, document.document_id, is_done)
     return holdings | {name: Holding(entry, None) for name, entry in entries.items()}
+
+
+def entries_to_export(site: Site) -> list[Entry]:
+    """By id. Files that share a name get their whole path, so that the list can be read back."""
+    holdings = [holding for _, holding in sorted(load_holdings(site).items())]
+    names = Counter(holding.entry.file.casefold() for holding in holdings)
+    paths = {sighting.document_id: sighting.location for sighting in site.ledger.rows(Sighting)}
+    return [
+        replace(h.entry, file=paths.get(h.document_id or "", h.entry.file))
+        if h.entry.file and names[h.entry.file.casefold()] > 1
+        else h.entry
+        for h in holdings
+    ]
 
 
 def _derived(document: Document) -> Entry:

@@ -102,20 +102,19 @@ def inventory(
     """Write the archive's inventory. What nobody has listed is derived from the files."""
     from msgspec.structs import astuple
 
-    from statmill.backlog.holdings import load_holdings
+    from statmill.backlog.holdings import entries_to_export
     from statmill.backlog.intake import survey_documents
     from statmill.inventory.reading import COLUMNS
 
     with open_site(archive, restricted) as site:
         survey_documents(site)
-        holdings = load_holdings(site)
+        entries = entries_to_export(site)
     rows = (
-        [";".join(v) if isinstance(v, tuple) else v for v in astuple(holdings[name].entry)]
-        for name in sorted(holdings)
+        [";".join(v) if isinstance(v, tuple) else v for v in astuple(entry)] for entry in entries
     )
     write_csv(output, COLUMNS, rows)
     if output:
-        say(f"Wrote {counted(len(holdings), 'document')} to {output}")
+        say(f"Wrote {counted(len(entries), 'document')} to {output}")
 
 
 @status_log.command("export")

@@ -1,6 +1,7 @@
 """Ids, counts, answers and lists, as people type them and spreadsheets rewrite them."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from decimal import Decimal
 from typing import TypeVar
@@ -45,7 +46,9 @@ def read_counts(sheet: Sheet, name: str) -> dict[int, int]:
     if len(set(texts.values())) > 2 and all(map(THREE_ZEROS.fullmatch, texts.values())):
         # Unless the whole column is shown with three decimals.
         texts = {number: text[:-4] for number, text in texts.items()}
-    counts = {text: _count(text.casefold()) for text in set(texts.values())}
+    counts = {
+        text: _count(unicodedata.normalize("NFKC", text).casefold()) for text in set(texts.values())
+    }
     return _understood(sheet, name, texts, counts, "a count")
 
 
@@ -67,6 +70,11 @@ def read_list(text: str) -> tuple[str, ...]:
 
 def read_words(text: str) -> str:
     return "" if NOT_KNOWN.fullmatch(text) else " ".join(text.split())
+
+
+def read_keyword(text: str) -> str:
+    """A word from a short list, in any case or width, with or without a full stop."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().rstrip(".").split())
 
 
 def _given(sheet: Sheet, name: str) -> dict[int, str]:

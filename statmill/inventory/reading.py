@@ -14,6 +14,7 @@ from statmill.inventory.cells import (
     loose_id,
     read_answers,
     read_counts,
+    read_keyword,
     read_list,
     read_words,
 )
@@ -77,7 +78,7 @@ def read_inventory(path: Path, dated: bool = True) -> Inventory:
             inventory_id=row[ID],
             title=" ".join(row["title"].split()),
             year=year[1] if year else read_words(row["year"]),
-            type=read_words(row["type"]).casefold(),
+            type=read_keyword(read_words(row["type"])),
             pages=pages.get(number),
             text_layer=text_layer.get(number, Answer.UNKNOWN),
             tables=tables.get(number),
@@ -87,8 +88,8 @@ def read_inventory(path: Path, dated: bool = True) -> Inventory:
             file=read_words(row["file"]) and row["file"],
             collection=read_words(row["collection"]),
             edition_date=dates.get(number),
-            sensitivity=row["sensitivity"].casefold(),
-            residency=row["residency"].casefold(),
+            sensitivity=read_keyword(row["sensitivity"]),
+            residency=read_keyword(row["residency"]),
         )
         for key, name in ((row[ID], row[ID]), (_name_of(entry), entry.file or row[ID])):
             earlier, same = first.setdefault(key, (number, entry))

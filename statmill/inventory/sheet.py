@@ -27,6 +27,8 @@ ALIASES = {
     "lastupdated": "updated",
     "timestamp": "updated",
 }
+ROUTING_COLUMNS = {"sensitivity": "sensitiv|confidential|restricted", "residency": "residency"}
+"""With words that hint at each. Passing over such a column would send everything to the cloud."""
 MAX_BYTES = 50_000_000
 """Room for a status log of a million rows."""
 WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -93,6 +95,8 @@ def _read_grids(path: Path, spellings: Mapping[str, str]) -> tuple[list[list[lis
         if path.stat().st_size > MAX_BYTES:
             raise UsageError(f"{path.name} is larger than {MAX_BYTES:,} bytes. Split it.")
         content = path.read_bytes()
+        if not content.strip():
+            raise UsageError(f"{path.name} is empty. Save or export it again.")
         if content.startswith(WORKBOOK_MARKS):
             return _read_workbook(path), ""
         # Only the header can tell, since a row may hold more of `;` than of its separator.
@@ -131,7 +135,17 @@ def _check_header(sheet: Sheet, number: int, header: Sequence[str], known: Seque
     for name, text in zip(sheet.columns, header, strict=True):
         if name in known and sheet.columns.count(name) > 1:
             raise sheet.fault(number, f"two columns are named {name}. Keep one.")
-        if name not in known and (near := difflib.get_close_matches(name.lower(), absent, 1, 0.8)):
+        if name in known:
+            continue
+        near = difflib.get_close_matches(name.lower(), absent, 1, 0.8)
+        for meant, stems in ROUTING_COLUMNS.items():
+            if meant in near or (meant in absent and re.search(stems, name.lower())):
+                raise sheet.fault(
+                    number,
+                    f"the column {text.strip()} may say where documents can go. "
+                    f"Name it {meant}, or something unlike that.",
+                )
+        if near:
             sheet.note(number, f"the column {text.strip()} is not read. Is it {near[0]}?")
 
 

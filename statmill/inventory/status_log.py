@@ -8,7 +8,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from statmill.inventory.cells import NOT_KNOWN, loose_id
+from statmill.inventory.cells import NOT_KNOWN, loose_id, read_keyword
 from statmill.inventory.sheet import ID, Sheet, read_sheet
 from statmill.inventory.times import in_utc, read_times, unclear
 from statmill.model.inventory import STAGES, LogRow, Progress
@@ -103,8 +103,8 @@ def _spellings(ids: Iterable[str]) -> dict[str, str]:
 def _understood(sheet: Sheet, spellings: Mapping[str, str]) -> dict[int, LogRow]:
     rows = {}
     for number, row in list(sheet.rows.items()):
-        stage = STAGE_WORDS.get(row["stage"].casefold())
-        word = " ".join(row["status"].casefold().replace("_", " ").split())
+        stage = STAGE_WORDS.get(read_keyword(row["stage"]))
+        word = read_keyword(row["status"].replace("_", " "))
         status = STATUS_WORDS.get("pending" if not word or NOT_KNOWN.fullmatch(word) else word)
         if not stage:
             sheet.note(number, f"its stage is none of {', '.join(STAGES)}. It is left out.")

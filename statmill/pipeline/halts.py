@@ -38,7 +38,7 @@ def passed_stop_rule(site: Site, batch_id: str, standings: Sequence[Standing]) -
     if not (fresh or failed) or open_halts(site):
         return []
     verdicts = site.ledger.rows(Verdict)
-    accepted = {mark.extraction for v in verdicts if v.resumed_at for mark in v.marks}
+    accepted = _accepted(verdicts)
     # A batch of retries fails as a matter of course.
     first_failures = [s for s in standings if failed.get(s.document.document_id) == 1]
     marks = [mark_of(site, s, accepted) for s in (*fresh, *first_failures)]
@@ -66,3 +66,9 @@ def resume(site: Site, author: str, reason: str) -> list[Verdict]:
         site.log("resumed", batch=halt.batch_id, author=author, reason=reason)
     site.ledger.save(*halts)
     return halts
+
+
+def _accepted(verdicts: Sequence[Verdict]) -> set[str]:
+    """The halted extractions that a person has let through, unless others have come since."""
+    latest = {mark.document_id: (verdict, mark) for verdict in verdicts for mark in verdict.marks}
+    return {mark.extraction for v, mark in latest.values() if v.resumed_at or mark.accepted}

@@ -41,6 +41,8 @@ def _breaches(
             kinds[_kind(mark, measure) + again].append(mark)
     for kind, marks in kinds.items():
         share = pooled(marks, measure)
+        if not _counts(measure, share, rule):
+            continue
         if is_over(share) and not is_over(whole):
             yield Breach(measure, kind, share, threshold)
         elif baseline := _baseline_if_worse(measure, marks, earlier, rule):
