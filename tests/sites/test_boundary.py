@@ -2,10 +2,16 @@
 
 import json
 import shutil
+import traceback
 
+import dagster as dg
 import psycopg2
 import pytest
 
+from statmill.archive import Archive
+from statmill.locations.factory import build_definitions
+from statmill.resources.ledger import Ledger
+from statmill.resources.site import Site
 from tests.archives import CATCH_2021, CATCH_2022, TestArchive, bulletin
 from tests.deploy.chart import Pods, render
 from tests.services import query
@@ -41,6 +47,9 @@ def test_on_a_laptop_a_mixed_inventory_sends_each_file_to_its_site(
     archive.configure("")
     home = TestArchive(archive.folder / "onprem")
     (home.folder / "statmill.toml").write_text('site = "vault"\nparser = "trial"')
+    (home.folder / "models" / "wide.sql").write_text(
+        "pivot (select name, period, value from ref('data')) on name using first(value)"
+    )
 
     archive.run(folder, "--inventory", tmp_path / "list.csv", code=1)
     assert archive.query("SELECT file_name, site FROM documents") == [("open.pdf", "local")]
@@ -49,9 +58,34 @@ def test_on_a_laptop_a_mixed_inventory_sends_each_file_to_its_site(
         ("zanzibar-damaged.pdf", "failed", "vault"),
         ("zanzibar-good.pdf", "published", "vault"),
     ]
+    assert "Zanzibar" in str(home.query("DESCRIBE wide"))
     shutil.rmtree(home.folder)
     assert files_with_marker(archive.folder, "open.pdf")
     assert files_with_marker(archive.folder, MARKER) == []
+
+
+def test_a_sensors_error_gives_dagster_only_its_class(archive, monkeypatch):
+    def blab(*_):
+        raise ValueError("zanzibar.pdf")
+
+    archive.configure("")
+    monkeypatch.setattr(Ledger, "rows", blab)
+    monkeypatch.setattr(Ledger, "last", blab)
+    with Site(Archive(archive.folder, restricted=True)) as site, dg.instance_for_test() as instance:
+        resource = dg.ResourceDefinition.hardcoded_resource(site)
+        definitions = build_definitions("onprem", site.archive, resource)
+        given = {"instance": instance, "resources": {"site": site}}
+        ticks = [
+            (s, dg.build_sensor_context(sensor_name=s.name, **given)) for s in definitions.sensors
+        ]
+        ticks += [(s, dg.build_schedule_context(**given)) for s in definitions.schedules]
+        for definition, context in ticks:
+            with context, pytest.raises(Exception) as failure:
+                definition.evaluate_tick(context)
+            told = "".join(traceback.format_exception(failure.value))
+            assert "ValueError. See statmill.log" in told
+            assert MARKER not in told
+    assert MARKER in site.archive.log_file.read_text()
 
 
 @pytest.mark.needs("helm")
