@@ -21,7 +21,8 @@ RUN pip install --no-cache-dir --constraint /source/constraints.txt \
     && rm -rf /source
 
 # The weights are part of the image, so no container downloads any.
-RUN STATMILL_SEARCH__EMBEDDINGS=local statmill models fetch /weights && chmod -R a+rX /weights
+ARG MODELS="docling docling-vision embeddings"
+RUN statmill models fetch /weights $(printf ' --only %s' $MODELS) && chmod -R a+rX /weights
 
 RUN useradd --uid 10001 --no-create-home statmill \
     && mkdir -p /archive/onprem /dagster \

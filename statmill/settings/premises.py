@@ -42,6 +42,16 @@ def keep_home(settings: "Settings", cloud: "Settings", file: Path) -> "Settings"
     return settings.model_copy(update={"residency": residency})
 
 
+def refuse_download(settings: "Settings") -> None:
+    """A restricted site fetches weights only from a mirror of its own."""
+    hosts = hosts_of(os.environ.get("HF_ENDPOINT", ""))
+    if not hosts or not all(is_among(host, settings.residency.own_hosts) for host in hosts):
+        raise UsageError(
+            "The restricted site downloads no weights from outside. Fetch them on another machine "
+            "and copy their folder, or set HF_ENDPOINT to a mirror in residency.own_hosts."
+        )
+
+
 def _contacts(settings: "Settings") -> Iterator[tuple[str, str]]:
     """Each setting with a host that it leads to. Any URL counts, so a new setting is covered."""
     for name, url in _urls("", settings.model_dump(exclude=NEVER_CONTACTED)):

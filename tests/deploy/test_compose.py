@@ -80,7 +80,7 @@ def test_the_image_is_built_from_what_the_project_has():
     sent = (ROOT / "deploy" / "Dockerfile.dockerignore").read_text().splitlines()
     for line in re.findall(r"^COPY (.+) \S+$", DOCKERFILE, re.MULTILINE):
         assert all((ROOT / name).exists() and f"!{name}" in sent for name in line.split())
-    fetch = shlex.split(re.search(r"statmill models fetch [^&]+", DOCKERFILE)[0])
+    fetch = shlex.split(re.search(r"statmill models fetch [^$]+", DOCKERFILE)[0])
     assert_is_accepted(fetch)
     for scope in ("", "ONPREM_"):
         assert f"STATMILL_{scope}MODELS__FOLDER={fetch[3]} " in DOCKERFILE

@@ -26,8 +26,13 @@ def _unpacked(path):
         return data + repr(pyarrow.parquet.read_table(pa.BufferReader(data)).to_pylist()).encode()
     if path.suffix == ".duckdb":
         with duckdb.connect(path, read_only=True) as warehouse:
-            names = warehouse.sql("SELECT table_name FROM duckdb_tables()").fetchall()
-            return data + repr([warehouse.table(name).fetchall() for (name,) in names]).encode()
+            names = warehouse.sql(
+                "SELECT schema_name || '.' || table_name FROM duckdb_tables()"
+            ).fetchall()
+            return (
+                data
+                + repr([warehouse.sql(f"FROM {name}").fetchall() for (name,) in names]).encode()
+            )
     return data
 
 

@@ -4,6 +4,8 @@ import pytest
 
 from statmill.model.errors import UsageError
 from statmill.settings import load_settings
+from statmill.settings.premises import refuse_download
+from tests.archives import TestArchive
 
 OWN = '[residency]\nown_hosts = ["db.office.test", "*.models.test", "10.2.0.0/16"]\n'
 
@@ -108,6 +110,15 @@ def test_a_store_or_ledger_that_is_the_clouds_too_stops_the_site(load, archive, 
 def test_the_cloud_may_not_watch_a_folder_that_holds_the_restricted_inbox(load):
     with pytest.raises(UsageError, match=r"inbox\.url is the cloud site's too"):
         load('[inbox]\nurl = "/mnt/scans/secret"\n', cloud='[inbox]\nurl = "/mnt/scans"')
+
+
+def test_weights_come_only_from_a_mirror_of_its_own(load, archive, monkeypatch):
+    settings = load(HF_ENDPOINT="https://hub.models.test")
+    refuse_download(settings)
+    monkeypatch.delenv("HF_ENDPOINT")
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    refusal = TestArchive(archive.folder / "onprem")("models", "fetch", code=2)
+    assert "downloads no weights from outside" in refusal
 
 
 def test_commands_and_the_code_location_refuse_before_anything_is_stored(
