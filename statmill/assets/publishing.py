@@ -8,7 +8,7 @@ from typing import Any
 
 import dagster as dg
 
-from statmill.assets.discretion import discreetly
+from statmill.assets.discretion import discreetly, reportable
 from statmill.assets.document_metadata import series_metadata
 from statmill.checks.release import expectations_result, release_check_specs, test_results
 from statmill.dbt_like_sql.project import Model
@@ -91,7 +91,7 @@ def _results(site: Site, keys: Keys) -> Iterator[Result]:
             case Linked():
                 yield _linked(keys, step)
             case BuiltModel():
-                yield _built(keys, step)
+                yield _built(keys, reportable(site, step))
                 yield from test_results(keys, step)
             case CheckedRelease():
                 if not step.unmet_expectations:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import dagster as dg
 
 from statmill.archive import CLOUD, ONPREM, Archive, find_archive
+from statmill.assets.discretion import discreet
 from statmill.assets.documents import document_assets, documents_job
 from statmill.assets.publishing import PUBLISH_JOB, corrections_spec, publishing_assets
 from statmill.dbt_like_sql.project import load_models
@@ -59,7 +60,7 @@ def build_definitions(
             description=function.__doc__,
             minimum_interval_seconds=timing.interval_seconds * intervals,
             default_status=dg.DefaultSensorStatus.RUNNING,
-        )(function)
+        )(discreet(function))
         for function, job, intervals in (
             (inbox.inbox, documents_job, 1),
             (changes.corrections, documents_job, 1),

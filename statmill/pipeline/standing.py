@@ -97,9 +97,13 @@ class Standing:
             steps.append(self.reverify)
         return steps
 
+    @property
+    def is_retired(self) -> bool:
+        return bool(self.document.withdrawn_reason) or self.document.replaced
+
     def due(self, retry: bool = False) -> list[Step]:
         """With `retry`, what failed or is partial is due again."""
-        if self.document.withdrawn_reason or self.document.replaced:
+        if self.is_retired:
             return []
         return [
             step
@@ -111,7 +115,7 @@ class Standing:
     def unjudged(self) -> StageResult | None:
         """The verified values of a new extraction that is neither promoted nor held yet."""
         step = self.steps.get(Stage.VERIFY)
-        if not step or not step.output:
+        if not step or not step.output or self.is_retired:
             return None
         known = self.candidates.get(step.output.input)
         return None if known and known.status != Promotion.SUPERSEDED else step.output
