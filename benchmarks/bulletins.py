@@ -5,6 +5,7 @@ Each shows six months for twelve districts and their total, and revises the mont
 
 import calendar
 import random
+from functools import cache
 from pathlib import Path
 
 import pymupdf
@@ -33,6 +34,7 @@ def write_bulletins(folder: Path, numbers: range, pages: int = 1) -> list[Path]:
     return paths
 
 
+@cache
 def _figure(seed: str, month: int, is_first_estimate: bool) -> int:
     level = random.Random(seed).randrange(1500, 8000)
     return level + random.Random(f"{seed} {month} {is_first_estimate}").randrange(level // 10)
@@ -48,16 +50,28 @@ def _print_page(page: pymupdf.Page, publication: str, last: int, table: int) -> 
     rows = {"District": [f"{calendar.month_abbr[m % 12 + 1]} {m // 12}" for m in months]}
     rows |= {label: [f"{figure:,}" for figure in row] for label, row in figures.items()}
 
-    font, text = pymupdf.Font("helv"), pymupdf.TextWriter(page.rect)
     released = f"{calendar.month_name[(last + 1) % 12 + 1]} {(last + 1) // 12}"
-    text.append((50, 60), "Exampleland Building Bulletin, an invented publication", font, 14)
-    text.append((50, 80), f"Released 15 {released}", font, 10)
-    text.append((50, 120), f"Table {table}. Permits of class {table} by district", font, 11)
+    texts = [
+        (50, 60, 14, "Exampleland Building Bulletin, an invented publication"),
+        (50, 80, 10, f"Released 15 {released}"),
+        (50, 120, 11, f"Table {table}. Permits of class {table} by district"),
+    ]
     for index, (label, cells) in enumerate(rows.items()):
         y = 146 + 18 * index
-        text.append((50, y), label, font, 10)
-        for column, cell in enumerate(cells, 1):
-            text.append((140 + 65 * column - font.text_length(cell, 10), y), cell, font, 10)
-    text.write_text(page)
-    for y in (132, 151, 134 + 18 * len(rows)):
-        page.draw_line((50, y), (530, y), width=0.5)
+        texts.append((50, y, 10, label))
+        texts += [
+            (140 + 65 * column - sum(map(_width, cell)), y, 10, cell)
+            for column, cell in enumerate(cells, 1)
+        ]
+    # Drawing each word through the library would take longer than Statmill takes to read them.
+    top = page.rect.height
+    drawing = [f"BT /helv {size} Tf {x:.2f} {top - y} Td ({t}) Tj ET" for x, y, size, t in texts]
+    rules = (132, 151, 134 + 18 * len(rows))
+    drawing += [f"0.5 w 50 {top - y} m 530 {top - y} l S" for y in rules]
+    page.insert_text((0, 0), " ", fontname="helv")
+    page.parent.update_stream(page.get_contents()[0], "\n".join(drawing).encode())
+
+
+@cache
+def _width(character: str) -> float:
+    return pymupdf.get_text_length(character, "helv", 10)
