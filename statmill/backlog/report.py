@@ -130,7 +130,7 @@ def report_batches(site: Site) -> list[BatchSummary]:
                 stages=stages,
                 failures=log.failures[name],
                 retries=log.retries[name],
-                garble_rates=dict(sum((Counter(m.garble_rates) for m in marks), Counter[int]())),
+                garble_rates=Counter(rate for mark in marks for rate in mark.garble_rates),
                 flagged=pooled(marks, Measure.FLAGGED),
                 most_flagged=_most_flagged(marks, log.file_names),
                 review_errors=errors[name],

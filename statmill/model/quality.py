@@ -22,8 +22,8 @@ class Mark(Struct, frozen=True, omit_defaults=True, gc=False):
     scanned: bool = False
     engines: str = ""
     extraction: str = ""
-    garble_rates: dict[int, int] = {}
-    """How many pages have each rate, in whole percent."""
+    garble_rates: tuple[int, ...] = ()
+    """Of each page that was read from pixels, in whole percent."""
     before: dict[Measure, Share] | None = None
     """The shares of its published extraction, if it is read again."""
     accepted: bool = False

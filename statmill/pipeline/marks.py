@@ -1,6 +1,6 @@
 """Measuring the documents of a batch, for the stop rule and the report."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 
 import pyarrow.parquet
@@ -49,7 +49,7 @@ def mark_of(site: Site, standing: Standing, accepted: Collection[str]) -> Mark:
         scanned=is_scanned(verified.facts),
         engines=engines_of(verified.facts),
         extraction=verified.input,
-        garble_rates=dict(Counter(round(100 * page.rate) for page in pages)),
+        garble_rates=tuple(round(100 * page.rate) for page in pages),
         before=before,
         accepted=verified.input in accepted,
     )
