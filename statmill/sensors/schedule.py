@@ -2,6 +2,7 @@
 
 import dagster as dg
 
+from statmill.assets.discretion import discreet
 from statmill.assets.documents import documents_job
 from statmill.backlog.agenda import to_retry
 from statmill.pipeline.standing import load_standings, work_of
@@ -17,7 +18,7 @@ def backlog_schedule(settings: Backlog) -> dg.ScheduleDefinition:
         description=backlog.__doc__,
         execution_timezone=settings.timezone,
         default_status=dg.DefaultScheduleStatus.RUNNING,
-    )(backlog)
+    )(discreet(backlog))
 
 
 def backlog(context: dg.ScheduleEvaluationContext, site: dg.ResourceParam[Site]) -> Answer:
