@@ -15,7 +15,7 @@ from statmill.search.terms import query_to_terms
 
 LONGEST_QUERY = 1000
 """In characters."""
-TO_EMBED = "Run: statmill run. If that does not help, statmill.log says why."
+TO_EMBED = "Run statmill rebuild. If that makes none, statmill.log says why."
 
 RANKING = files(__package__).joinpath("ranking.sql").read_text("utf-8")
 HAS_INDEX = "SELECT 1 FROM duckdb_tables() WHERE schema_name = 'search' AND table_name = 'vectors'"

@@ -48,8 +48,8 @@ def test_a_long_paragraph_is_cut_between_sentences():
 
 
 def test_a_page_ends_a_chunk_unless_a_sentence_runs_on():
-    chunks = cut(page(1, "Cod rose."), page(2, "Sole fell in"), page(3, "the north.", "Eel rose."))
-    assert texts(chunks) == ["Cod rose.", "Sole fell in\n\nthe north.", "Eel rose."]
+    chunks = cut(page(1, "Cod rose."), page(2, "Sole fell in"), page(3, "Northport.", "Eel rose."))
+    assert texts(chunks) == ["Cod rose.", "Sole fell in\n\nNorthport.", "Eel rose."]
     assert [(spot.page, spot.start) for spot in chunks[1].spots] == [(2, 0), (3, 14)]
 
 
@@ -92,8 +92,16 @@ def test_a_models_description_of_a_figure_is_a_chunk_of_its_own():
     assert said.spots == (Spot(1, Box(0, 0, 0.5, 0.2)),)
 
 
-def test_leaders_are_left_out():
-    assert texts(cut(page(1, "Fertility . . . . . . . . 7"))) == ["Fertility 7"]
+def test_leaders_are_left_out_and_a_symbol_fonts_bullet_can_be_shown():
+    assert texts(cut(page(1, "\uf0fc Fertility . . . . . . . . 7"))) == ["• Fertility 7"]
+
+
+def test_a_headings_letter_goes_with_it_and_the_middle_of_a_sentence_is_no_heading():
+    blocks = ("Cod rose.", "B.", ("heading", "Sole"), "It fell in", ("heading", "the north."))
+    assert [(chunk.heading, chunk.text) for chunk in cut(page(1, *blocks))] == [
+        ("", "Cod rose."),
+        ("B. Sole", "B. Sole\n\nIt fell in\n\nthe north."),
+    ]
 
 
 def test_a_format_without_pages_has_chunks_without_boxes():

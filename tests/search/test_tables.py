@@ -1,6 +1,7 @@
 import pytest
 from msgspec.structs import astuple
 
+from statmill.model.geometry import Box
 from statmill.model.layout import Cell, Table
 from tests.search.blocks import cut, page, table
 
@@ -83,6 +84,18 @@ def test_a_heading_joins_a_title_only_on_the_same_page():
     catch = table("Port|2021", "North|5", title="Catch")
     chunks = cut(page(1, ("heading", "Fish"), catch, ("heading", "Notes")), page(2, catch))
     assert [chunk.heading for chunk in chunks] == ["Fish > Catch", "Notes", "Catch"]
+
+
+def test_the_notes_under_a_table_that_fills_its_page_are_not_under_an_earlier_heading():
+    catch = table("Port|2021", "North|5", title="Catch", box=Box(0, 100, 100, 800))
+    chunks = cut(page(1, ("heading", "Weather"), "It was mild."), page(2, catch, "Rounded."))
+    assert [chunk.heading for chunk in chunks] == ["Weather", "Catch", "Catch"]
+
+
+def test_a_table_without_a_title_takes_its_sections_heading_but_never_anothers_title():
+    plain, catch = table("Port|2021", "North|5"), table("Port|2021", "North|5", title="Catch")
+    chunks = cut(page(1, catch, plain), page(2, ("heading", "Fleet"), "It grew.", plain))
+    assert [chunk.heading for chunk in chunks] == ["Catch", "", "Fleet", "Fleet"]
 
 
 def test_spans_marks_and_a_carried_header_read_as_they_are_meant():

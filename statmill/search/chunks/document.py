@@ -8,14 +8,9 @@ from msgspec.structs import replace
 from statmill.model.layout import PageLayout
 from statmill.search.chunks.chunk import Chunk, ChunkKind, Spot
 from statmill.search.chunks.editors import Editor
+from statmill.search.chunks.items import Passage, PrintedTable, share_of_page
 from statmill.search.chunks.prose import group_to_chunk, passages_to_units, units_to_groups
-from statmill.search.chunks.sections import (
-    Passage,
-    PrintedTable,
-    Section,
-    layouts_to_sections,
-    share_of_page,
-)
+from statmill.search.chunks.sections import Section, layouts_to_sections
 from statmill.search.chunks.tables import table_to_chunks
 from statmill.settings.search import Chunks
 
@@ -81,7 +76,7 @@ def _table(
 ) -> Iterator[Chunk]:
     """Headings straight above a table, and the question that it answers, are part of its title."""
     lead = [passage.text for passage in opening]
-    if not lead and (section.answers_question or not printed.table.title):
+    if not lead and section.opening and (section.answers_question or not printed.table.title):
         lead = [section.heading]
     above = tuple(Spot(passage.page, passage.box) for passage in opening if passage.box)
     lead = [line for line in lead if line not in printed.table.title]

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from statmill.model.layout import BlockKind
 from statmill.search.chunks.chunk import Chunk, ChunkKind, Spot
-from statmill.search.chunks.sections import Passage
+from statmill.search.chunks.items import Passage
 from statmill.search.chunks.sentences import split_sentences
 
 Unit = list[Passage]
@@ -65,7 +65,10 @@ def _size(unit: Unit) -> int:
 
 
 def _leads_on(before: Passage, after: Passage) -> bool:
-    broken_sentence = before.text[-1] not in ".!?" and after.text[0].islower()
+    end = before.text[-1]
+    over_the_page = before.page != after.page and before.kind is after.kind is BlockKind.PARAGRAPH
+    goes_on = after.text[0].islower() or (over_the_page and (end.islower() or end == ","))
+    broken_sentence = end not in ".!?" and goes_on
     captioned = {before.kind, after.kind} == {BlockKind.CAPTION, BlockKind.FIGURE}
     return broken_sentence or captioned or before.text.endswith(":")
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from statmill.model.geometry import enclose
 from statmill.model.layout import Cell, Table
 from statmill.search.chunks.chunk import Chunk, ChunkKind, Spot
-from statmill.search.chunks.sections import PrintedTable, share_of_page
+from statmill.search.chunks.items import PrintedTable, share_of_page
 
 BAR = " | "
 MOST_LEVELS = 8
