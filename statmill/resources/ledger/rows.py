@@ -34,7 +34,7 @@ class ModelJson(sa.TypeDecorator[Any]):
         return msgspec.to_builtins(value)
 
     def process_result_value(self, value: Any, dialect: sa.Dialect) -> Any:
-        return None if value is None else msgspec.convert(value, self.kind)
+        return None if value is None else msgspec.convert(value, self.kind, str_keys=True)
 
 
 class Row(MappedAsDataclass, DeclarativeBase, kw_only=True):
