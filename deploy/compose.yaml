@@ -15,6 +15,7 @@ x-cloud: &cloud
   env_file: [{ path: credentials/cloud.env, required: false }]
   environment: &cloud-environment
     STATMILL_QUEUE__LAUNCHER: workers
+    STATMILL_SITE: cloud
     STATMILL_WORKERS: "1"
   volumes: ["cloud:/archive", "./inbox/cloud:/archive/inbox:ro"]
   networks: [cloud]
@@ -27,6 +28,7 @@ x-onprem: &onprem
   environment: &onprem-environment
     STATMILL_ONPREM_QUEUE__LAUNCHER: workers
     STATMILL_ONPREM_RESIDENCY__OWN_HOSTS: '["postgres"]'
+    STATMILL_ONPREM_SITE: onprem
     STATMILL_ONPREM_UI__PAGES_URL: http://127.0.0.1:3002
     STATMILL_ONPREM_WORKERS: "1"
   volumes: ["onprem:/archive/onprem", "./inbox/onprem:/archive/onprem/inbox:ro"]

@@ -74,9 +74,14 @@ def rename_series(site: Site, series_id: str, name: str, author: str) -> None:
 
 
 def _readings(site: Site, series_id: str) -> dict[str, str]:
-    current = find_series(site, series_id)["series_id"]
+    series = find_series(site, series_id)
+    if series["shared_by"]:
+        raise UsageError(
+            f"{series['series_id']} is shared by the site {series['shared_by']}. Change it there."
+        )
     with site.warehouse() as warehouse:
-        return dict(warehouse.execute(ONE_READING_AN_EDITION, {"id": current}).fetchall())
+        found = warehouse.execute(ONE_READING_AN_EDITION, {"id": series["series_id"]})
+        return dict(found.fetchall())
 
 
 def _rule(site: Site, decision: SeriesDecision, author: str) -> None:

@@ -54,7 +54,7 @@ def start_sharing(
     chosen = {row["series_id"]: row for row in series}
     if name and len(chosen) > 1:
         raise UsageError("--name names one series. Share them one at a time.")
-    _refuse_without_a_cloud(site)
+    _refuse_unstated(site)
     for series_id, row in chosen.items():
         fresh = Share(
             series_id=series_id,
@@ -157,7 +157,7 @@ def _deliver(site: Site, due: Sequence[Outgoing]) -> None:
 
 @contextmanager
 def _cloud_ledger(site: Site) -> Iterator[sa.Engine]:
-    _refuse_without_a_cloud(site)
+    _refuse_unstated(site)
     if archive := cloud_in_this_archive(site):
         with Site(archive) as cloud:
             yield cloud.ledger.engine
@@ -167,8 +167,14 @@ def _cloud_ledger(site: Site) -> Iterator[sa.Engine]:
     yield sa.create_engine(url, poolclass=sa.NullPool)
 
 
-def _refuse_without_a_cloud(site: Site) -> None:
-    """On a server, the archive's other half is an empty folder that nobody reads."""
+def _refuse_unstated(site: Site) -> None:
+    """Beyond a laptop, both ends must be named."""
     cloud = cloud_in_this_archive(site)
+    if not cloud and site.settings.site == UNSTATED:
+        raise UsageError(
+            f"Give this site a name, with `site` in {site.archive.settings_file}. Without one, "
+            "its series could replace those of another site."
+        )
+    # On a server, the archive's other half is an empty folder that nobody reads.
     if cloud and site.settings.database_url and not load_settings(cloud.settings_file).database_url:
         raise UsageError(f"Set {SHARE_VARIABLE} to the cloud site's ledger, to share with it.")

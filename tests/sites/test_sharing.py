@@ -45,6 +45,7 @@ def test_a_shared_series_crosses_alone_and_its_corrections_follow(archive, home)
     ]
 
     assert "412" in archive("series", "show", cod)
+    assert "Change it there" in archive("series", "rename", cod, "Fish", code=2)
 
     value_id = home.one("SELECT value_id FROM readings WHERE text = '431'")
     archive("correct", value_id, 437, "--reason", "Zanzibar's erratum", "--restricted")
@@ -85,9 +86,11 @@ def test_a_push_that_fails_is_reported_and_the_sensor_makes_up_for_it(
         assert site.ledger.rows(ReceivedSeries) == []
 
 
-def test_wrong_use_shares_nothing(archive, home):
+def test_wrong_use_shares_nothing(archive, home, monkeypatch):
     cod, sole = series_of(home, "Cod"), series_of(home, "Sole")
     assert "no series R999999" in archive("share", cod, "R999999", code=2)
     assert "one at a time" in archive("share", cod, sole, "--name", "Fish", code=2)
     assert f"{cod} is not shared" in archive("share", cod, "--stop", code=2)
+    monkeypatch.setenv("STATMILL_ONPREM_RESIDENCY__SHARE_URL", "sqlite://")
+    assert "Give this site a name" in archive("share", cod, code=2)
     assert archive("share").strip() == "No series is shared."
