@@ -18,13 +18,14 @@ INDEX = files("statmill.search").joinpath("index.sql").read_text("utf-8")
 
 
 def search_contents(site: Site, standings: Sequence[Standing]) -> str:
-    """A digest of all that the index depends on, besides the series."""
-    try:
-        embedder = embedder_of(site)
-    except StatmillError:
-        embedder = None
-    vectors = embedder and (embedder.version, _withheld(site, standings))
-    return digest(INDEX, _outputs(standings), vectors)
+    """A digest of all that the index depends on, besides the series.
+
+    It goes by settings and not by what is installed, so that every machine gets the same.
+    """
+    options, remote = site.settings.search, site.settings.remote
+    provider = remote.providers.get(options.embeddings) if remote.enabled else None
+    served = provider and (provider.kind, provider.model, _withheld(site, standings))
+    return digest(INDEX, _outputs(standings), options.weights or served)
 
 
 def stored_chunks(
