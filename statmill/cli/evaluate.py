@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from statmill.archive import find_archive
 from statmill.cli.console import complain, counted, say, show_records, show_table
 from statmill.cli.options import ArchiveOption, JsonOption, RestrictedOption, open_site
 from statmill.model.errors import UsageError
@@ -38,17 +37,24 @@ def evaluate(
     ] = None,
     archive: ArchiveOption = None,
     misses: Annotated[bool, typer.Option("--misses", help="List what is not right.")] = False,
+    parser: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME", help="Read afresh with this parser. Repeat it to compare."),
+    ] = None,
     as_json: JsonOption = False,
     restricted: RestrictedOption = False,
 ) -> None:
     """Score the archive on your own ground truth, or on the decisions made in review."""
-    if truth:
-        counts, linking, missed = _report_on_truth(
-            truth, find_archive(archive, restricted).warehouse
-        )
-    else:
-        with open_site(archive, restricted) as site:
-            counts, linking, missed = _report_on_reviews(site)
+    if parser and (misses or not truth):
+        raise UsageError("--parser needs a TRUTH.csv, and does not go with --misses.")
+    with open_site(archive, restricted) as site:
+        if parser and truth:
+            from statmill.cli.compare_parsers import compare_parsers
+
+            compare_parsers(site, truth, parser, as_json)
+            return
+        report = _report_on_truth(truth, site) if truth else _report_on_reviews(site)
+    counts, linking, missed = report
     total = sum(counts.values())
     if as_json:
         print(json.dumps({"values": total, **counts, **linking, "misses": missed}, default=str))
@@ -66,13 +72,14 @@ def evaluate(
         say(f"\nTo list the {counted(len(missed), 'value')} not right, add --misses.")
 
 
-def _report_on_truth(path: Path, warehouse: Path) -> Report:
+def _report_on_truth(path: Path, site: "Site") -> Report:
     from statmill.evaluation.pairing import Outcome
     from statmill.evaluation.scoring import score_truths
     from statmill.evaluation.truths import read_truths
 
     truths = read_truths(path)
-    score = score_truths(warehouse, truths)
+    with site.warehouse() as warehouse:
+        score = score_truths(warehouse, truths)
     if len(score.unknown_files) == len({truth.file for truth in truths}):
         raise UsageError(
             f"The archive has none of the files in {path.name}, such as {truths[0].file}."

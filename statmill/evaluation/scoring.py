@@ -2,13 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from pathlib import Path
 from typing import NamedTuple
+
+from duckdb import DuckDBPyConnection
 
 from statmill.evaluation.pairing import Outcome, Pair, Published, pair_truths
 from statmill.evaluation.truths import Truth
 from statmill.lexicon import fold
-from statmill.resources.warehouse import read_warehouse
 
 READINGS = """
     SELECT value_id, page, coalesce(table_title, ''), coalesce(row_label, ''),
@@ -51,20 +51,17 @@ class Score(NamedTuple):
         )
 
 
-def score_truths(database: Path, truths: Sequence[Truth]) -> Score:
+def score_truths(warehouse: DuckDBPyConnection, truths: Sequence[Truth]) -> Score:
     by_file: dict[str, list[Truth]] = defaultdict(list)
     for truth in truths:
         by_file[truth.file].append(truth)
     pairs, unknown = [], []
-    with read_warehouse(database) as warehouse:
-        names = [
-            name for (name,) in warehouse.execute("SELECT file_name FROM documents").fetchall()
-        ]
-        spellings = {fold(name): name for name in names} | {name: name for name in names}
-        for file, own in by_file.items():
-            name = spellings.get(file) or spellings.get(fold(file))
-            if not name:
-                unknown.append(file)
-            rows = warehouse.execute(READINGS, {"name": name}).fetchall()
-            pairs += pair_truths(own, [Published(*row) for row in rows])
+    names = [name for (name,) in warehouse.execute("SELECT file_name FROM documents").fetchall()]
+    spellings = {fold(name): name for name in names} | {name: name for name in names}
+    for file, own in by_file.items():
+        name = spellings.get(file) or spellings.get(fold(file))
+        if not name:
+            unknown.append(file)
+        rows = warehouse.execute(READINGS, {"name": name}).fetchall()
+        pairs += pair_truths(own, [Published(*row) for row in rows])
     return Score(sorted(pairs, key=lambda pair: pair.truth.row_number), unknown)

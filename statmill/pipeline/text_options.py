@@ -22,12 +22,13 @@ def document_gateway(site: Site, document: Document) -> Gateway:
     return remote.gateway(site.archive.folder, site.store, allowed)
 
 
-def text_options(site: Site, document: Document) -> TextOptions:
+def text_options(site: Site, document: Document, parser: str = "") -> TextOptions:
     """It depends only on the document's media type, type, sensitivity, residency and parser."""
     has_own_rungs = document.type.casefold() in map(str.casefold, site.settings.ladder.types)
     kind = document.type if has_own_rungs else mime_to_format(document.mime)
     gateway = document_gateway(site, document)
-    return settings_to_options(site.settings, site.archive.folder, gateway, kind, document.parser)
+    parser = parser or document.parser
+    return settings_to_options(site.settings, site.archive.folder, gateway, kind, parser)
 
 
 def check_parser(site: Site, name: str) -> None:
