@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from statmill.lexicon import Lexicon
+from statmill.lexicon import Lexicon, fold
 from statmill.model.layout import Cell
+from statmill.model.origin import Origin
 from statmill.model.reading import Reading
 from statmill.readings.conventions import choose_conventions
 from statmill.readings.customs import Customs
@@ -22,6 +23,8 @@ from statmill.readings.values import Brackets, Value, read_brackets, read_number
 
 _WEAK_IN_BRACKETS = {"de"}
 """Languages whose statistical offices put unreliable figures in brackets, and never losses."""
+_FEWEST_ALIKE = 3
+"""Two columns may share a head such as `%`, each for the column before it."""
 
 
 class Setting(NamedTuple):
@@ -62,7 +65,7 @@ class _TableReader:
 
         doubts = ["its row has no label" if row.lacks_label else "" for row in frame.rows]
         self._rows = describe_lines(down, self._dates.rows, doubts, legend, lexicon)
-        doubts = ["" if path or len(across) == 1 else "its column has no header" for path in across]
+        doubts = _doubt_headers(frame)
         lines = describe_lines(across, self._dates.columns, doubts, legend, lexicon)
         self._columns = dict(zip(frame.columns, lines, strict=True))
 
@@ -134,6 +137,20 @@ class _TableReader:
             for col, numbers in self._numbers.items()
             if len(numbers) > 2 and all(number.bracketed for number in numbers)
         }
+
+
+def _doubt_headers(frame: Frame) -> list[str]:
+    """A scan may be cropped, or its header lost, so that only a line of units is left."""
+    paths = list(frame.columns.values())
+    heads = Counter(
+        tuple(filter(str.isalnum, fold(" ".join(level.text for level in path)))) for path in paths
+    )
+    head, count = max(heads.items(), key=lambda entry: entry[1], default=((), 0))
+    cells = (cell for row in frame.rows for cell, _ in row.entries)
+    is_general = head and count >= _FEWEST_ALIKE and 2 * count > len(paths)
+    if is_general and any(cell.origin is not Origin.DIGITAL for cell in cells):
+        return ["most columns have the same header, which does not tell them apart"] * len(paths)
+    return ["" if path or len(paths) == 1 else "its column has no header" for path in paths]
 
 
 def _column_symbol(numbers: Sequence[Printed]) -> Unit:
