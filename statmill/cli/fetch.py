@@ -25,6 +25,7 @@ def fetch(
     from statmill.parsers import weights
     from statmill.parsers.docling import GraniteRung, StandardRung
     from statmill.settings import load_settings
+    from statmill.settings.premises import refuse_download
     from statmill.sources import SETTINGS_FILE
 
     try:
@@ -35,6 +36,8 @@ def fetch(
         home, settings = Path.cwd(), load_settings(Path(SETTINGS_FILE))
     else:
         home, settings = site.folder, load_settings(site.settings_file, site.restricted)
+        if site.restricted:
+            refuse_download(settings)
     embeddings = settings.search.model_copy(update={"embeddings": "local"}).weights
     wanted = {
         StandardRung.name: StandardRung.weights,

@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from msgspec.structs import replace
 
-from statmill.model.layout import Block
+from statmill.model.layout import Block, Table
 from statmill.model.options import TextOptions
 from statmill.model.page import Page, Route
 from statmill.parsers.protocol import PageParser, Parser, ParseResult
@@ -23,8 +24,10 @@ def pages_of(
 
 def _result_to_pages(result: ParseResult) -> Iterator[Page]:
     blocks: dict[int, list[Block]] = defaultdict(list)
-    for block in sorted(result.blocks, key=lambda block: block.order):
-        blocks[block.page].append(_with_table(block))
+    tables = count(1)
+    for block in map(_with_table, sorted(result.blocks, key=lambda b: (b.page, b.order))):
+        table = block.table and _with_places(block.table, next(tables))
+        blocks[block.page].append(replace(block, table=table))
     pages = {page.number: page for page in result.pages}
     numbers = sorted(pages.keys() | blocks.keys())
     for number in numbers:
@@ -33,6 +36,17 @@ def _result_to_pages(result: ParseResult) -> Iterator[Page]:
             blocks=tuple(blocks[number]),
             seconds=result.seconds / len(numbers),
         )
+
+
+def _with_places(table: Table, number: int) -> Table:
+    """A value's id comes from its place, which for a cell without a box is in its grid."""
+    from statmill.parsers.office.flow import grid_ref
+
+    cells = (
+        cell if cell.box or cell.ref else replace(cell, ref=grid_ref(number, cell.row, cell.col))
+        for cell in table.cells
+    )
+    return replace(table, cells=tuple(cells))
 
 
 def _with_table(block: Block) -> Block:
@@ -46,5 +60,6 @@ def _with_table(block: Block) -> Block:
         page = Path(folder, "table.html")
         page.write_text(block.table_html, encoding="utf-8")
         flow = read_html(page)
-    cells = next((item for item in flow if isinstance(item, list) and item), None)
-    return replace(block, table=cells_to_table(cells, title=block.text)) if cells else block
+    cells = next((item for item in flow if isinstance(item, list) and item), [])
+    unnamed = [replace(cell, ref="") for cell in cells]
+    return replace(block, table=cells_to_table(unnamed, title=block.text)) if cells else block

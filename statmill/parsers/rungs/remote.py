@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from statmill.model.geometry import Box
 from statmill.model.options import TextOptions
 from statmill.model.page import Page, Route, Word
+from statmill.parsers.azure import read_with_azure
 from statmill.parsers.rungs.rung import Reply, Rung, RungError, count_numbers
 from statmill.parsers.rungs.whole_pages import WholePageRung
 from statmill.providers import RemoteError, current_gateway, tasks
@@ -37,10 +38,8 @@ class AzureRung(RemoteRung, WholePageRung):
     setting = 'a provider of the kind "azure"'
 
     def read_page(self, view: "View", options: TextOptions) -> Page | None:
-        from statmill.parsers.azure import AzureParser
-
-        parser = AzureParser(options.ladder.providers[self.name])
-        return next(parser.read_pages(view.path, view.mime, view.page_range, options), None)
+        provider = options.ladder.providers[self.name]
+        return read_with_azure(provider, view.path, view.mime, view.number, options)
 
 
 class VisionRung(RemoteRung):

@@ -48,7 +48,7 @@ def read_range(job: TextJob) -> ReadRange:
     earlier = job.store.get(receipt, ReadRange) if job.store.exists(receipt) else None
     if earlier and not any(record.problem for record in earlier.records):
         return earlier
-    pages = _read(job, job.store.get(earlier.name, list[Page]) if earlier and job.pages else [])
+    pages = _read(job, job.store.get(earlier.name, list[Page]) if earlier else [])
     records = list(map(_record, pages))
     if any(problems := [page.problem for page in pages]):
         part += f".partial-{digest(problems, length=8)}"
@@ -61,7 +61,7 @@ def read_range(job: TextJob) -> ReadRange:
 def _read(job: TextJob, earlier: list[Page]) -> list[Page]:
     pages = {page.number: page for page in earlier}
     again: list[range | None] = [
-        range(page.number, page.number + 1) for page in earlier if page.problem
+        range(page.number, page.number + 1) for page in earlier if page.problem and job.pages
     ]
     with job.store.local_path(places.original(job.sha256)) as path:
         for wanted in again or [job.pages]:

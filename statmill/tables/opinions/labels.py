@@ -57,7 +57,7 @@ def _faults(placed: Placed, words: Sequence[Word]) -> Iterator[tuple[Cell, str]]
         area = _surroundings(cell, placed)
         if not _are_among([cell.text], _tokens(w.text for w in words if _reaches(w.box, area))):
             yield cell, _UNSEEN.format(cell.text)
-        own = (words[i].text for i in spoken(placed.words[cell], words) if not words[i].doubt)
+        own = (words[i].text for i in spoken(placed.words[cell], words))
         known = written[cell.row < placed.table.header_rows]
         if extra := [text for text in own if not _are_among([text], known)]:
             yield cell, _DROPPED.format(" ".join(extra))

@@ -13,6 +13,7 @@ from statmill.tables.kinds import Kind, kind_of
 from statmill.tables.layout import page_to_tables
 from statmill.tables.misfits import misfits
 from statmill.tables.opinions.filling import fill
+from statmill.tables.opinions.labels import doubt_labels
 from statmill.tables.opinions.placing import Placed, place, reads_alike, spoken
 
 _LEAST_AGREEMENT = 0.5
@@ -77,18 +78,21 @@ def _agreement(placed: Placed, words: Sequence[Word]) -> float:
 def _reread(placed: Placed, words: Sequence[Word], confirms: bool) -> tuple[Word, ...]:
     """A legible word keeps its text whatever the model says, and so does the text layer."""
     reread = list(words)
-    odd = set(misfits(placed.table))
+    odd, label_doubts = set(misfits(placed.table)), doubt_labels(placed, words)
     for cell in filter(placed.is_value, placed.table.cells):
         own = [i for i in spoken(placed.words[cell], words) if words[i].origin in UNPROVEN]
-        if reads_alike(cell, placed.words[cell], words):
-            for index in own:
-                word = words[index]
-                # One model may repeat another's invention.
-                is_proof = confirms and cell not in odd and word.origin is not Origin.MODEL
-                origin = Origin.SECONDED if is_proof else word.origin
-                reread[index] = replace(word, origin=origin, doubt="")
-        elif len(own) == 1 and words[own[0]].doubt and _may_stand_in(cell, placed):
-            reread[own[0]] = replace(words[own[0]], text=cell.text, origin=cell.origin, doubt="")
+        is_alike = reads_alike(cell, placed.words[cell], words)
+        for index in own:
+            word = words[index]
+            # Where numbers are illegible, so may their labels be.
+            doubt = word.doubt if label_doubts.of(cell, ()) else ""
+            # One model may repeat another's invention.
+            if is_alike and confirms and cell not in odd and word.origin is not Origin.MODEL:
+                reread[index] = replace(word, origin=Origin.SECONDED, doubt=doubt)
+            elif is_alike:
+                reread[index] = replace(word, doubt=doubt)
+            elif word.doubt and _may_stand_in(cell, placed):
+                reread[index] = replace(word, text=cell.text, origin=cell.origin, doubt=doubt)
     return tuple(reread)
 
 

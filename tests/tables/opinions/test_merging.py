@@ -100,6 +100,12 @@ def test_two_invented_numbers_that_add_up_are_not_published():
     assert truth(rows).keys() - published(page).keys() == {("Herring", "2020"), ("Sole", "2020")}
 
 
+def test_handwriting_stays_in_doubt_under_a_label_that_the_two_read_differently():
+    numbers = [text for row in CATCH[1:] for text in row[1:]]
+    page = merge(scan(changed(CATCH, _Sole="5aie"), illegible=numbers), opinion(CATCH))
+    assert {row for row, _ in published(page)} == {"Cod", "Herring", "Turbot"}
+
+
 def test_one_model_does_not_confirm_another():
     page = scan(changed(CATCH, _290="2#o"), illegible=["2#o"])
     page = merge(merge(page, opinion(CATCH)), opinion(CATCH))
