@@ -47,6 +47,8 @@ class BatchReport:
                 touched.add(event.partition or "")
                 yield event
             reached[stage] = self._latest(stage)
+            # A run that is taken up again may have died between its stages and their checks.
+            touched |= {k for k, m in reached[stage].items() if m.run_id == self.context.run_id}
         for standing in standings:
             document_id = standing.document.document_id
             for stage, targets in reached.items() if document_id in touched else ():
