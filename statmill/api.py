@@ -13,7 +13,7 @@ from statmill.archive import find_archive
 from statmill.catalog import listing
 from statmill.catalog.changes import changes_between
 from statmill.catalog.collections import require_collection
-from statmill.catalog.releases import find_release, tables_of
+from statmill.catalog.releases import find_release, published_tables, tables_of
 from statmill.catalog.series import ids_in_release
 from statmill.model.errors import UsageError
 from statmill.resources.warehouse import read_warehouse
@@ -47,7 +47,9 @@ class Catalog:
         with self._open() as warehouse:
             if collection is not None:
                 require_collection(warehouse, collection)
-            found = warehouse.execute(listing.SERIES, listing.Wanted(words, collection).parameters)
+            found = warehouse.sql(
+                listing.SERIES, params=listing.Wanted(words, collection).parameters
+            )
             return _frame(found.to_arrow_table().drop_columns(["matches", "course"]))
 
     def observations(
@@ -70,7 +72,7 @@ class Catalog:
         """What each edition said for each period, the oldest first. Some may be `flagged`."""
         with self._open() as warehouse:
             ids = ids_in_release(warehouse, _listed(series), find_release(warehouse)["release"])
-            return _frame(warehouse.execute(VINTAGES, {"ids": ids}).to_arrow_table())
+            return _frame(warehouse.sql(VINTAGES, params={"ids": ids}).to_arrow_table())
 
     def releases(self) -> pd.DataFrame:
         return self.sql("FROM releases ORDER BY release")
@@ -99,6 +101,8 @@ class Catalog:
     def _open(self) -> Iterator[duckdb.DuckDBPyConnection]:
         if isinstance(self._source, Path):
             with read_warehouse(self._source) as warehouse:
+                if "series_history" not in published_tables(warehouse):
+                    raise UsageError(f"{self._source} is no database that Statmill published.")
                 yield warehouse
         else:
             from statmill.resources.site import Site

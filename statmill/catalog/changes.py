@@ -86,7 +86,7 @@ def changes_between(
     if collection is not None:
         require_collection(warehouse, collection)
     parameters = {"old": earlier, "new": later, "collection": collection, "kinds": KINDS}
-    return Changes(earlier, later, warehouse.execute(CHANGES, parameters).to_arrow_table())
+    return Changes(earlier, later, warehouse.sql(CHANGES, params=parameters).to_arrow_table())
 
 
 def both_sides(change: Record) -> tuple[str, str]:

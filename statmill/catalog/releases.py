@@ -17,10 +17,11 @@ WITH_MACROS = ("data", "observations", "series")
 LOGS = ("corrections", "releases", "series_aliases")
 """Each row has the release that added it."""
 OWNERS = {
-    "document_id": "SELECT document_id FROM documents WHERE collection = {0}",
-    "series_id": "SELECT series_id FROM series_history WHERE collection = {0}",
+    "document_id": "SELECT document_id FROM documents WHERE collection = {name}",
+    "series_id": "SELECT series_id FROM series_as_of({release}) WHERE collection = {name}",
     "value_id": """
-        SELECT value_id FROM readings JOIN documents USING (document_id) WHERE collection = {0}""",
+        SELECT value_id FROM readings JOIN documents USING (document_id)
+        WHERE collection = {name}""",
 }
 """The ids that belong to a collection. Documents come first, since a reading may have no series."""
 
@@ -39,6 +40,11 @@ def find_release(warehouse: DuckDBPyConnection, number: int | None = None) -> Re
     raise UsageError(f"There is no release {number}. The latest is {latest['release']}.")
 
 
+def published_tables(warehouse: DuckDBPyConnection) -> list[str]:
+    """The views and the steward's models too."""
+    return [name for (name,) in warehouse.execute(PUBLISHED).fetchall()]
+
+
 def tables_of(
     warehouse: DuckDBPyConnection,
     release: Record,
@@ -46,8 +52,7 @@ def tables_of(
     collection: str | None = None,
 ) -> dict[str, DuckDBPyRelation]:
     """The named tables, or all. Of an earlier release, only the series and the logs are kept."""
-    published = [name for (name,) in warehouse.execute(PUBLISHED).fetchall()]
-    kept = published if release["is_latest"] else sorted([*WITH_MACROS, *LOGS])
+    kept = published_tables(warehouse) if release["is_latest"] else sorted([*WITH_MACROS, *LOGS])
     for name in names:
         if name not in kept:
             raise UsageError(
@@ -56,7 +61,10 @@ def tables_of(
     tables = {name: _table(warehouse, release, name) for name in names or kept}
     if collection is not None:
         require_collection(warehouse, collection)
-        tables = {name: _of_collection(table, collection) for name, table in tables.items()}
+        tables = {
+            name: _of_collection(table, collection, release["release"])
+            for name, table in tables.items()
+        }
     return {
         name: table.order("series_id, period") if name in ("data", "observations") else table
         for name, table in tables.items()
@@ -71,12 +79,12 @@ def _table(warehouse: DuckDBPyConnection, release: Record, name: str) -> DuckDBP
     return warehouse.table(name).filter(ColumnExpression("release") <= release["release"])
 
 
-def _of_collection(table: DuckDBPyRelation, collection: str) -> DuckDBPyRelation:
+def _of_collection(table: DuckDBPyRelation, collection: str, release: int) -> DuckDBPyRelation:
     """A table that says nothing of collections stays whole."""
     name = ConstantExpression(collection)
     if "collection" in table.columns:
         return table.filter(ColumnExpression("collection") == name)
     for column, owned in OWNERS.items():
         if column in table.columns:
-            return table.filter(f"{column} IN ({owned.format(name)})")
+            return table.filter(f"{column} IN ({owned.format(name=name, release=release)})")
     return table

@@ -18,7 +18,7 @@ VINTAGES = """
     FROM vintages JOIN documents USING (document_id)
     WHERE series_id = $series AND period = $period ORDER BY recency"""
 CORRECTIONS = """
-    SELECT correction_id, field, old_text, new_text, reason, author, release
+    SELECT correction_id, field, old_text, new_text, reason, author, release, undoes
     FROM corrections
     WHERE value_id = $id OR whole_table AND value_id IN (
         SELECT value_id FROM readings WHERE table_id = $table)

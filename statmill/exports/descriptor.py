@@ -71,8 +71,9 @@ def describe_table(
 ) -> Record:
     name = path.stem
     comments = dict(warehouse.execute(COMMENTS, {"name": name}).fetchall())
-    schema: Record = {"fields": _fields(table, comments | sdmx.DESCRIPTIONS, form)}
-    if sdmx.is_data_message(table):
+    is_sdmx = sdmx.is_data_message(table)
+    schema: Record = {"fields": _fields(table, sdmx.DESCRIPTIONS if is_sdmx else comments, form)}
+    if is_sdmx:
         schema["primaryKey"] = sdmx.KEY
     elif name in KEYS:
         schema["primaryKey"] = KEYS[name]

@@ -1,6 +1,7 @@
 """One table as one file. Text stays text, and numbers keep every digit."""
 
 from datetime import date, datetime
+from itertools import chain
 from pathlib import Path
 
 import xlsxwriter
@@ -87,17 +88,17 @@ def _write_workbook(table: DuckDBPyRelation, path: Path) -> None:
             sheet.set_column(column, column, sorted([*COLUMN_WIDTHS, longest + 2])[1])
             write_text(sheet, 0, column, name, heading)
         sheet.freeze_panes(1, 0)
+        batches = table.to_arrow_reader(ROWS_AT_ONCE)
+        rows = chain.from_iterable(batch.to_pylist() for batch in batches)
         number = 0
-        while rows := table.fetchmany(ROWS_AT_ONCE):
-            for row in rows:
-                number += 1
-                for column, value in enumerate(row):
-                    if isinstance(value, str):
-                        write_text(sheet, number, column, value)
-                    elif isinstance(value, date) and value.year < FIRST_SHEET_YEAR:
-                        sheet.write_string(number, column, value.isoformat())
-                    elif value is not None:
-                        sheet.write(number, column, value, looks.get(type(value)))
+        for number, row in enumerate(rows, 1):
+            for column, value in enumerate(row.values()):
+                if isinstance(value, str):
+                    write_text(sheet, number, column, value)
+                elif isinstance(value, date) and value.year < FIRST_SHEET_YEAR:
+                    sheet.write_string(number, column, value.isoformat())
+                elif value is not None:
+                    sheet.write(number, column, value, looks.get(type(value)))
         sheet.autofilter(0, 0, number, len(table.columns) - 1)
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import duckdb
+from xlsxwriter.exceptions import XlsxWriterException
 
 from statmill.catalog.releases import find_release, tables_of
 from statmill.exports import sdmx
@@ -55,7 +56,7 @@ def export_release(
         for name, table in files.items():
             try:
                 write_table(table, form, draft / name)
-            except duckdb.Error as error:
+            except (duckdb.Error, XlsxWriterException) as error:
                 raise StatmillError(f"{folder / name} could not be written: {error}") from None
             resources.append(describe_table(warehouse, table, form, draft / name, tables))
         if is_sdmx:
