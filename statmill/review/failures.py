@@ -18,7 +18,7 @@ def failure_context(site: Site, document_id: str) -> Record:
         "document": document,
         "type": document_type(document),
         "entry": listing and listing.entry,
-        "locations": [
+        "found_at": [
             s.location for s in ledger.rows(Sighting, Sighting.document_id == document_id)
         ],
         "results": ledger.rows(StageResult, StageResult.document_id == document_id),

@@ -89,8 +89,8 @@ def _trends(request: Request, summaries: Sequence[BatchSummary]) -> dict[str, Ma
         "Failures and retries": (
             "",
             {
-                "failed": (lambda b: len(b.failures), Look.FAULT),
                 "retried": (lambda b: b.retries, Look.PERSON),
+                "failed": (lambda b: len(b.failures), Look.FAULT),
             },
         ),
     }

@@ -19,6 +19,7 @@ def test_a_scan_is_published_on_two_engines_word_and_saved_as_a_searchable_copy(
         (398, "confirmed"),
         (431, "confirmed"),
     ]
+    assert "Garble rate        least 0%, median 0%" in archive("report")
     (copy,) = (archive.folder / "store" / "searchable").iterdir()
     with pymupdf.open(copy) as document:
         assert "Herring" in document[0].get_text()

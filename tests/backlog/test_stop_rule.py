@@ -1,0 +1,103 @@
+from itertools import count
+
+import pytest
+from msgspec.structs import replace
+
+from statmill.model.quality import Mark, Measure
+from statmill.model.share import Share
+from statmill.pipeline.stop_rule import find_breaches
+from statmill.settings.backlog import StopRule
+
+NUMBERS = count()
+
+
+def batch(*flagged, of=200, measure=Measure.FLAGGED, **fields):
+    """A document for each count."""
+    fields = {"type": "census", "engines": "pdf 1"} | fields
+    return [Mark(str(next(NUMBERS)), shares={measure: Share(n, of)}, **fields) for n in flagged]
+
+
+def breaches(marks, *earlier, **rule):
+    return [str(breach) for breach in find_breaches(marks, earlier, StopRule(**rule))]
+
+
+USUAL, WORSE = batch(6, 6, 6, 6, 7), batch(15, 15, 16, 16, 16)
+
+
+def test_a_batch_that_is_clearly_worse_than_its_type_halts():
+    assert breaches(WORSE, USUAL) == [
+        "the flagged share of census documents went from 3.1% (31 of 1,000) to 7.8% (78 of 1,000)"
+    ]
+    assert breaches(WORSE, USUAL, enabled=False) == []
+
+
+@pytest.mark.parametrize(
+    ("marks", "earlier"),
+    [
+        (batch(190, 200), []),
+        (batch(20, 20, 20, of=20), [USUAL]),
+        (batch(9, 9, 9, 9, 9), [USUAL]),
+        (batch(200, 200, 200, of=100_000), [batch(10, 10, of=100_000)]),
+        (batch(6, 6, 6, 6, 190), [USUAL]),
+        (WORSE, [batch(0, of=12)]),
+        (batch(40, 40, 40, type="yearbook"), [USUAL]),
+        (batch(40, 40, 40, scanned=True), [USUAL]),
+        (batch(40, 40, 40, accepted=True), [USUAL]),
+        (WORSE, [USUAL] * 9 + [batch(16, 16, 16, accepted=True)]),
+        (batch(40, 40, before={Measure.FLAGGED: Share(40, 200)}), [USUAL]),
+    ],
+    ids=[
+        "the first batch",
+        "a few values",
+        "a little worse",
+        "twenty times next to nothing",
+        "one odd document",
+        "a baseline of a few values",
+        "another type",
+        "the first scans",
+        "what a person has accepted",
+        "what is like an accepted batch",
+        "hard documents that are read again as well as before",
+    ],
+)
+def test_these_do_not_halt(marks, earlier):
+    assert breaches(marks, *earlier) == []
+
+
+@pytest.mark.parametrize(
+    "marks",
+    [
+        batch(78, of=1000, engines="pdf 2"),
+        batch(40, 40, engines="service 1", scanned=True),
+        batch(40, 40, before={Measure.FLAGGED: Share(6, 200)}),
+    ],
+    ids=["in one long document", "by another route", "in documents that are read again"],
+)
+def test_a_worse_engine_halts(marks):
+    assert len(breaches(marks, USUAL)) == 1
+
+
+def test_a_set_threshold_halts_the_first_batch_too_but_not_for_a_few_values():
+    assert breaches(WORSE, max_flagged_share=0.05) == [
+        "the flagged share is 7.8% (78 of 1,000), and stop_rule.max_flagged_share is 0.05"
+    ]
+    assert breaches(USUAL, max_flagged_share=0.05) == []
+    assert breaches(batch(9), max_flagged_share=0.01) == []
+
+
+def test_a_good_type_does_not_hide_a_bad_one():
+    marks = batch(50) + batch(0, of=90_000, type="bulletin")
+    assert "of census documents is 25.0%" in breaches(marks, max_flagged_share=0.05)[0]
+
+
+def test_garbled_words_and_failed_documents_halt_too():
+    def scans(*garbled):
+        return batch(*garbled, of=5000, measure=Measure.GARBLED, scanned=True)
+
+    def outcomes(failed):
+        marks = batch(*[1] * failed, *[0] * (100 - failed), of=1, measure=Measure.FAILED)
+        return [replace(m, engines="") if m.shares[Measure.FAILED].count else m for m in marks]
+
+    assert "garble rate of scanned census" in breaches(scans(600, 700), scans(100, 150))[0]
+    assert "from 1.0% (1 of 100) to 30.0%" in breaches(outcomes(30), outcomes(1))[0]
+    assert breaches(outcomes(8), outcomes(0)) == []
