@@ -149,11 +149,17 @@ def open_filesystem(url: str, options: Mapping[str, str]) -> tuple["AbstractFile
     """It remembers no listing, since other machines write there too."""
     import fsspec
 
+    # Two layers of retries below ours would make one attempt outlast a page's time limit.
+    once = {"config_kwargs": {"retries": {"total_max_attempts": 1}}} if is_s3(url) else {}
     try:
-        filesystem, path = fsspec.url_to_fs(url, use_listings_cache=False, **options)
+        filesystem, path = fsspec.url_to_fs(url, use_listings_cache=False, **once, **options)
     except (ImportError, OSError, ValueError) as error:
         raise UsageError(f"{without_secrets(url)} cannot be opened: {error}") from error
     return filesystem, path
+
+
+def is_s3(url: str) -> bool:
+    return url.startswith(("s3://", "s3a://"))
 
 
 def is_url(source: str) -> bool:

@@ -19,7 +19,7 @@ from dagster._core.execution.api import execute_run_iterator
 
 from statmill.archive import Archive
 from statmill.locations.factory import build_definitions
-from statmill.locations.home import QUIET, open_instance
+from statmill.locations.home import QUIET, STORAGE_VARIABLE, open_instance
 from statmill.model.errors import Outage
 from statmill.resources.ledger.engine import is_fault
 from statmill.resources.site import Assignment, Site
@@ -28,6 +28,7 @@ from statmill.settings import load_settings
 EXIT_CODE_TAG = "statmill/exit_code"
 """On a failed run, that of the error which ended it. It is 0 if only documents failed."""
 WATCH_SECONDS = 2
+INTERRUPTIONS = (KeyboardInterrupt.__name__, dg.DagsterExecutionInterruptedError.__name__)
 
 
 def execute_assigned_run(archive: Archive, assignment: Assignment, workers: int | None) -> None:
@@ -52,6 +53,8 @@ def _unsettled(
 ) -> dg.DagsterRun | None:
     """The run, if it is still to be executed."""
     run = instance.get_run_by_id(assignment.run_id)
+    if not run:
+        print(f"Dagster's database has no such run. Is {STORAGE_VARIABLE} right?", file=sys.stderr)
     if not run or run.is_finished:
         return None
     if run.status is dg.DagsterRunStatus.CANCELING:
@@ -76,9 +79,12 @@ def _execute(site: Site, instance: dg.DagsterInstance, run: dg.DagsterRun, is_la
     for event in execute_run_iterator(job, quiet, instance, is_resumed):
         if not event.is_step_failure:
             continue
+        failure = event.step_failure_data
         if isinstance(site.last_error, Outage) and not is_last:
             _end(str(site.last_error))
-        only_documents = event.step_failure_data.user_failure_data and not site.last_error
+        if failure.error and failure.error.cls_name in INTERRUPTIONS:
+            _end("The run's process was told to stop.")
+        only_documents = failure.user_failure_data and not site.last_error
         code = 0 if only_documents else getattr(site.last_error, "exit_code", 1)
         instance.add_run_tags(run.run_id, {EXIT_CODE_TAG: str(code)})
 

@@ -1,4 +1,4 @@
-"""Copying Dagster's runs from an archive's embedded instance to the one in Postgres."""
+"""Copying Dagster's runs and sensors from an archive's embedded instance to the one in Postgres."""
 
 from datetime import UTC, datetime
 from typing import Any
@@ -25,6 +25,9 @@ def copy_history(archive: Archive) -> int:
         for location in (CLOUD, ONPREM):
             keys = old.get_dynamic_partitions(document_partitions(location).name or "")
             add_partitions(new, location, keys)
+        for sensor in old.all_instigator_state():
+            if not new.get_instigator_state(sensor.instigator_origin_id, sensor.selector_id):
+                new.add_instigator_state(sensor)
         done = set(new.get_run_ids(dg.RunsFilter(tags={COPIED_TAG: "true"})))
         records = [
             r for r in old.get_run_records(ascending=True) if r.dagster_run.run_id not in done

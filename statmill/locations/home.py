@@ -1,6 +1,7 @@
 """The archive's own Dagster instance: its folder, its storage and its run launcher."""
 
 import os
+import re
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -11,10 +12,10 @@ import yaml
 
 from statmill.archive import CLOUD, ONPREM, Archive
 from statmill.model.errors import UsageError
-from statmill.resources.ledger.engine import database_address
 from statmill.settings import Settings, load_settings
 
 STORAGE_VARIABLE = "DAGSTER_DATABASE_URL"
+URL_VARIABLES = (STORAGE_VARIABLE, "DATABASE_URL", "ONPREM_DATABASE_URL")
 START_TIMEOUT_SECONDS = 30 * 24 * 3600
 """A run that waits for a worker counts as starting, and a backlog can be long."""
 QUIET = {"console": {"config": {"log_level": "CRITICAL"}}}
@@ -77,7 +78,7 @@ def _additions(sites: dict[str, Settings]) -> dict[str, Any]:
     additions: dict[str, Any] = {}
     urls = [os.environ.get(STORAGE_VARIABLE), *(site.database_url for site in sites.values())]
     if url := next(filter(_is_postgres, urls), None):
-        address = database_address(url).render_as_string(hide_password=False)
+        address = re.sub(r"^[^:]+", "postgresql", url)
         additions["storage"] = {"postgres": {"postgres_url": _passed("instance", address)}}
     queue = next((site.queue for site in sites.values() if site.queue.launcher), None)
     if not queue:
@@ -104,7 +105,9 @@ def _is_postgres(url: str | None) -> bool:
 
 def _passed(name: str, url: str) -> dict[str, str]:
     """A password reaches Dagster's processes through the environment, and is never written."""
-    variable = f"DAGSTER_STATMILL_{name.upper()}"
+    # A stock launcher's containers know the user's own variables, so those come first.
+    own = (variable for variable in URL_VARIABLES if os.environ.get(variable) == url)
+    variable = next(own, f"DAGSTER_STATMILL_{name.upper()}")
     os.environ[variable] = url
     return {"env": variable}
 

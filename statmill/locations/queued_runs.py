@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from typing import Any, Self, TypeVar, cast
 
 import dagster as dg
@@ -26,7 +27,9 @@ from statmill.resources.site import Site
 Result = TypeVar("Result")
 
 SUBMITTED_TAG = "statmill/submitted"
-POLL_SECONDS = 0.5
+POLL_SECONDS = 0.25
+"""For each run that is waited for, since progress is counted over them all."""
+LONGEST_POLL_SECONDS = 10
 IDLE_SECONDS = 10
 """After so long with jobs waiting and none running, the user hears of it."""
 UNFINISHED = [
@@ -88,10 +91,10 @@ class QueuedRuns:
     def _under_way(self, document_ids: set[str]) -> list[str]:
         """The runs of a sensor, or of a command that was killed, that have any of the documents."""
         tags = {LOCATION_TAG: self._site.archive.location}
-        runs = self._instance.get_runs(dg.RunsFilter(statuses=UNFINISHED, tags=tags))
+        wanted = dg.RunsFilter(job_name=DOCUMENTS_JOB, statuses=UNFINISHED, tags=tags)
         return [
             run.run_id
-            for run in runs
+            for run in self._instance.get_runs(wanted)
             if document_ids.intersection(documents_of(run))
             and (SUBMITTED_TAG in run.tags or self._queue.is_open(run.run_id))
         ]
@@ -119,7 +122,7 @@ class QueuedRuns:
             while is_open(run_id):
                 self._patiently(meanwhile)
                 self._patiently(self._tell_of_idle_queues)
-                time.sleep(POLL_SECONDS)
+                time.sleep(min(POLL_SECONDS * len(run_ids), LONGEST_POLL_SECONDS))
         self._patiently(meanwhile)
         return [self._ended(run_id) for run_id in run_ids]
 
@@ -133,7 +136,16 @@ class QueuedRuns:
             self._instance.report_run_failed(run, "No worker could execute it. See their output.")
             return settle()
 
+        self._copy_log(run_id)
         return self._patiently(settle)
+
+    def _copy_log(self, run_id: str) -> None:
+        """Adds what the workers logged of a run to this folder's log."""
+        store, log = self._site.store, self._site.archive.log_file
+        with suppress(Outage, OSError), log.open("ab") as stream:
+            for name in sorted(store.sizes(f"logs/{run_id}")):
+                with store.local_path(name) as path:
+                    stream.write(path.read_bytes())
 
     def _show(self, run_ids: Collection[str], total: int) -> None:
         query = (

@@ -4,22 +4,23 @@ from collections import defaultdict
 from collections.abc import Sequence
 from math import ceil
 
-from statmill.pipeline.standing import load_standings
+from statmill.resources.ledger.rows import Document
 from statmill.resources.site import Site
 from statmill.sites.routing import route_of
+
+LONGEST_LIST = 500
+"""Past this, reading all rows is quicker than a long IN list."""
 
 
 def by_queue(
     site: Site, document_ids: Sequence[str], workers: int = 1
 ) -> list[tuple[str, list[str]]]:
     """Queues with batches, in the documents' order, and enough of them for all the workers."""
-    queue_of = {
-        standing.document.document_id: route_of(site, standing.document).queue
-        for standing in load_standings(site, document_ids)
-    }
+    few = [Document.document_id.in_(document_ids)] if len(document_ids) <= LONGEST_LIST else []
+    documents = {document.document_id: document for document in site.ledger.rows(Document, *few)}
     queued: dict[str, list[str]] = defaultdict(list)
     for document_id in document_ids:
-        queued[queue_of[document_id]].append(document_id)
+        queued[route_of(site, documents[document_id]).queue].append(document_id)
     batches = []
     for queue, ids in queued.items():
         size = min(site.settings.batch_size, ceil(len(ids) / workers))

@@ -22,6 +22,8 @@ SHARED_SETTINGS = (
     "upgrades",
     "ladder",
     "chunks",
+    "search",
+    "remote",
     "collections",
     "backlog",
     "stop_rule",
@@ -43,12 +45,7 @@ def read_setup(archive: Archive) -> Setup:
         for path in sorted([*paths, *models])
         if path.is_file()
     }
-    prefixes = tuple(f"STATMILL_{_scope(archive)}{name.upper()}__" for name in SHARED_SETTINGS)
-    variables = {
-        name: value
-        for name, value in os.environ.items()
-        if f"{name.upper()}__".startswith(prefixes)
-    }
+    variables = {name: value for name, value in os.environ.items() if _is_shared(archive, name)}
     return Setup(files=files, variables=variables)
 
 
@@ -82,7 +79,11 @@ class WorkingCopy:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(text, "utf-8")
             self._written.append(path)
-        self._borrowed = [name for name in setup.variables if name not in os.environ]
+        self._borrowed = [
+            name
+            for name in setup.variables.keys() - os.environ.keys()
+            if _is_shared(self.archive, name) or name == f"{_scope(self.archive)}STORAGE_URL"
+        ]
         os.environ.update({name: setup.variables[name] for name in self._borrowed})
 
     def drop(self) -> None:
@@ -92,6 +93,11 @@ class WorkingCopy:
             del os.environ[self._borrowed.pop()]
         shutil.rmtree(self.archive.models)
         self.archive.create()
+
+
+def _is_shared(archive: Archive, variable: str) -> bool:
+    prefixes = tuple(f"STATMILL_{_scope(archive)}{name}__".upper() for name in SHARED_SETTINGS)
+    return f"{variable}__".upper().startswith(prefixes)
 
 
 def _scope(archive: Archive) -> str:

@@ -59,7 +59,9 @@ class Site:
         _refuse_the_old_place(self.archive, self.settings)
         storage, url = self.settings.storage, self.settings.storage_url or "store"
         url = url if "://" in url else str(self.archive.folder / url)
-        self.store = Store(url, storage.options(url), storage.patience_seconds)
+        # The wait counts against a page's time limit, and must not be taken for a slow page.
+        patience = min(storage.patience_seconds, self.settings.limits.seconds_per_page / 2)
+        self.store = Store(url, storage.options(url), patience)
         self.ledger = Ledger(
             self.settings.database_url, self.archive.folder, storage.patience_seconds
         )

@@ -8,6 +8,7 @@ from pydantic import Field, PositiveFloat, PositiveInt, SecretStr, field_validat
 
 from statmill.outages import PATIENCE_SECONDS
 from statmill.settings.sections import Section
+from statmill.sources import is_s3
 
 WORKERS = "workers"
 
@@ -28,8 +29,7 @@ class Storage(Section):
             "key": self.key.get_secret_value(),
             "secret": self.secret.get_secret_value(),
         }
-        is_s3 = url.startswith(("s3://", "s3a://"))
-        return {name: value for name, value in given.items() if value and is_s3}
+        return {name: value for name, value in given.items() if value and is_s3(url)}
 
 
 class Queue(Section):

@@ -4,10 +4,10 @@ import asyncio
 import os
 import signal
 import sys
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
-from uuid import uuid4
 
 from procrastinate import JobContext
 from procrastinate.job_context import AbortReason
@@ -67,11 +67,15 @@ class Tasks:
             self.close()
             await asyncio.to_thread(self._adopt, setup)
             self._helping = setup, Site(self.copy.archive, self.workers)
-        here = self._helping[1]
-        if here.settings.site == site:
-            pages = range(first, last + 1)
+        here, pages = self._helping[1], range(first, last + 1)
+        if here.settings.site != site:
+            return
+        try:
             if await asyncio.to_thread(_read_for_another, here, run_id, document_id, key, pages):
                 self.tell(f"Run {run_id}: read pages {first} to {last} of {document_id}.")
+        except asyncio.CancelledError:
+            self.close()
+            raise
 
     def close(self) -> None:
         if self._helping:
@@ -112,7 +116,7 @@ class Tasks:
         log = self.copy.archive.log_file
         if log.exists():
             with suppress(StatmillError), Site(self.copy.archive) as site:
-                site.store.put_file(f"logs/{run_id}/{uuid4().hex[:8]}.log", log)
+                site.store.put_file(f"logs/{run_id}/{time.time_ns()}.log", log)
                 log.unlink()
 
 
@@ -129,6 +133,6 @@ def _read_for_another(site: Site, run_id: str, document_id: str, key: str, pages
     job = text_job(site, document, key, run_id, pages)
     try:
         site.pool.call(read_range, job, job_time_limit(site, document, job))
-    except (DocumentError, Outage):
+    except (DocumentError, Outage, KeyboardInterrupt):
         return False
     return True
