@@ -102,7 +102,7 @@ def query(url, sql, *parameters):
         connection.autocommit = True
         cursor = connection.cursor()
         cursor.execute(sql, parameters or None)
-        return cursor.fetchall() if cursor.description else []
+        return [] if cursor.description is None else cursor.fetchall()
 
 
 class S3(Server):

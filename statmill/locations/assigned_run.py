@@ -75,7 +75,8 @@ def _execute(site: Site, instance: dg.DagsterInstance, run: dg.DagsterRun, is_la
     is_resumed = run.status is dg.DagsterRunStatus.STARTED
     verb = "Taken up again" if is_resumed else "Taken up"
     instance.report_engine_event(f"{verb} by {site.settings.monitoring.worker_name}.", run)
-    quiet = run._replace(run_config={"loggers": QUIET, **run.run_config})
+    loggers = run.run_config.get("loggers") or QUIET
+    quiet = run._replace(run_config={**run.run_config, "loggers": loggers})
     for event in execute_run_iterator(job, quiet, instance, is_resumed):
         if not event.is_step_failure:
             continue
