@@ -21,6 +21,7 @@ from statmill.archive import Archive
 from statmill.locations.factory import build_definitions
 from statmill.locations.home import QUIET, STORAGE_VARIABLE, open_instance
 from statmill.model.errors import Outage
+from statmill.outages import outage
 from statmill.resources.ledger.engine import is_fault
 from statmill.resources.site import Assignment, Site
 from statmill.settings import load_settings
@@ -94,15 +95,15 @@ def _watch(site: Site) -> None:
     try:
         while not select.select([sys.stdin], [], [], WATCH_SECONDS)[0]:
             site.ledger.locks.check()
-    except Outage as outage:
-        _end(str(outage))
+    except Outage as error:
+        _end(str(error))
     _end("The worker is gone.")
 
 
 def _end_at_a_fault(context: sa.engine.ExceptionContext) -> None:
     """Dagster would otherwise record its own lost connection as the failure of the run."""
     if is_fault(context):
-        _end(f"The database cannot be used: {str(context.original_exception).splitlines()[0]}")
+        _end(str(outage("The database", context.original_exception)))
 
 
 def _end(cause: str) -> NoReturn:

@@ -10,6 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import procrastinate
+import psycopg
 from procrastinate.exceptions import ConnectorException
 
 from statmill.archive import Archive
@@ -59,7 +60,9 @@ def work(
 
 async def _until_stopped(tasks: Tasks, queues: Sequence[str], settings: Settings) -> None:
     """Procrastinate's worker ends when it loses its database. A new one then takes its place."""
+    logging.getLogger("procrastinate").setLevel(logging.INFO)
     logging.getLogger("procrastinate").addHandler(_Failures(tasks.tell))
+    logging.getLogger("psycopg.pool").setLevel(logging.ERROR)
     stopping = asyncio.Event()
     for number in (signal.SIGINT, signal.SIGTERM):
         asyncio.get_running_loop().add_signal_handler(number, stopping.set)
@@ -68,10 +71,14 @@ async def _until_stopped(tasks: Tasks, queues: Sequence[str], settings: Settings
         serving = asyncio.create_task(_serve(tasks, queues, settings))
         await asyncio.wait([serving, stopped], return_when=asyncio.FIRST_COMPLETED)
         serving.cancel()
-        with suppress(asyncio.CancelledError, ConnectorException):
-            await serving
+        cause = "its connection was lost"
+        try:
+            with suppress(asyncio.CancelledError):
+                await serving
+        except (ConnectorException, psycopg.Error) as error:
+            cause = str(error.__cause__ or error).strip().partition("\n")[0]
         if not stopping.is_set():
-            tasks.tell("The database does not answer. Trying again…")
+            tasks.tell(f"The queue cannot be used: {cause}. Trying again…")
             await asyncio.wait([stopped], timeout=POLL_SECONDS)
 
 
@@ -119,7 +126,6 @@ class _Failures(logging.Handler):
     def __init__(self, tell: Callable[[str], None]) -> None:
         super().__init__()
         self._tell = tell
-        logging.getLogger("procrastinate").setLevel(logging.INFO)
 
     def emit(self, record: logging.LogRecord) -> None:
         error = record.exc_info[1] if isinstance(record.exc_info, tuple) else None

@@ -16,7 +16,12 @@ from statmill.outages import outage
 POLL_SECONDS = 0.05
 COURTESIES = {"run"}
 """Locks that only spare work. Their holder may go on when a restart of Postgres frees them."""
-KEY = "hashtextextended('statmill.' || current_schema() || '.' || :name, 0)"
+TAKE = sa.text("""
+    SELECT pg_try_advisory_lock(hashtextextended(concat('statmill.', current_schema(), :name), 0)),
+           set_config('tcp_keepalives_idle', '20', false),
+           set_config('tcp_keepalives_interval', '5', false),
+           set_config('tcp_keepalives_count', '4', false)""")
+"""Postgres frees the lock of a machine that vanishes after 40 s, when that has given up too."""
 
 
 class Locks(ABC):
@@ -75,9 +80,7 @@ class AdvisoryLocks(Locks):
     def _take(self, name: str, held: ExitStack) -> bool:
         with ExitStack() as attempt:
             connection = attempt.enter_context(self._engine.connect())
-            if not connection.scalar(
-                sa.text(f"SELECT pg_try_advisory_lock({KEY})"), {"name": name}
-            ):
+            if not connection.scalar(TAKE, {"name": name}):
                 return False
             held.enter_context(attempt.pop_all())
         held.callback(self._free, connection)
