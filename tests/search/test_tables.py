@@ -86,10 +86,11 @@ def test_a_heading_joins_a_title_only_on_the_same_page():
     assert [chunk.heading for chunk in chunks] == ["Fish > Catch", "Notes", "Catch"]
 
 
-def test_the_notes_under_a_table_that_fills_its_page_are_not_under_an_earlier_heading():
+def test_a_table_that_fills_its_page_names_that_page_and_no_other():
     catch = table("Port|2021", "North|5", title="Catch", box=Box(0, 100, 100, 800))
-    chunks = cut(page(1, ("heading", "Weather"), "It was mild."), page(2, catch, "Rounded."))
-    assert [chunk.heading for chunk in chunks] == ["Weather", "Catch", "Catch"]
+    weather = page(1, ("heading", "Weather"), "It was mild.")
+    chunks = cut(weather, page(2, catch, "Rounded."), page(3, "Write to us."))
+    assert [chunk.heading for chunk in chunks] == ["Weather", "Catch", "Catch", ""]
 
 
 def test_a_table_without_a_title_takes_its_sections_heading_but_never_anothers_title():

@@ -46,6 +46,10 @@ class PrintedTable:
     captions: tuple[Spot, ...]
     notes: tuple[Spot, ...]
 
+    @property
+    def page(self) -> int:
+        return self.layout.number
+
 
 def share_of_page(box: Box, layout: PageLayout) -> Box:
     """Print that runs off the page ends at its edge."""

@@ -39,6 +39,8 @@ def layouts_to_sections(layouts: Iterable[PageLayout]) -> list[Section]:
         for item in run:
             if isinstance(item, PrintedTable) and _stands_apart(item, sections[-1]):
                 sections.append(Section(item.table.title))
+            elif _is_past_table(item, sections[-1]):
+                sections.append(Section())
             sections[-1].body.append(item)
     return [section for section in sections if section.opening or section.body]
 
@@ -61,3 +63,10 @@ def _stands_apart(printed: PrintedTable, section: Section) -> bool:
     if not section.body:
         return not section.answers_question
     return bool(table.box and table.box.height > PAGE_FILLING * layout.height)
+
+
+def _is_past_table(item: Passage | PrintedTable, section: Section) -> bool:
+    """A section that is named after a table ends with the last page of that table."""
+    if section.opening or not section.heading or item.page == section.body[-1].page:
+        return False
+    return isinstance(item, Passage) or item.table.title != section.heading

@@ -47,7 +47,7 @@ def table_to_chunks(printed: PrintedTable, lead: Sequence[str], limit: int) -> l
                 ChunkKind.TABLE,
                 heading=" > ".join(filter(None, [*lead, table.title])),
                 text=_lines([*top, columns, above, *(row.line for row in rows), *notes]),
-                page=printed.layout.number,
+                page=printed.page,
                 spots=(*printed.captions, *grid, *(printed.notes if is_last else ())),
                 wording=_lines([table.unit_line, *labels, *notes]),
                 table=printed.index,
