@@ -9,13 +9,14 @@ import duckdb
 import pandas as pd
 import pyarrow as pa
 
-from statmill.archive import find_archive
+from statmill.archive import Archive, find_archive
 from statmill.catalog import listing
 from statmill.catalog.changes import changes_between
 from statmill.catalog.collections import require_collection
-from statmill.catalog.releases import find_release, published_tables, tables_of
+from statmill.catalog.releases import find_release, tables_of
 from statmill.catalog.series import ids_in_release
 from statmill.model.errors import UsageError
+from statmill.resources.site import Site
 from statmill.resources.warehouse import read_warehouse
 
 VINTAGES = """
@@ -99,16 +100,15 @@ class Catalog:
 
     @contextmanager
     def _open(self) -> Iterator[duckdb.DuckDBPyConnection]:
-        if isinstance(self._source, Path):
-            with read_warehouse(self._source) as warehouse:
-                if "series_history" not in published_tables(warehouse):
-                    raise UsageError(f"{self._source} is no database that Statmill published.")
+        source = self._source
+        if isinstance(source, Archive):
+            with Site(source) as site:
+                source = site.published.fetch()
+        try:
+            with read_warehouse(source) as warehouse:
                 yield warehouse
-        else:
-            from statmill.resources.site import Site
-
-            with Site(self._source) as site, site.warehouse() as warehouse:
-                yield warehouse
+        except duckdb.CatalogException as error:
+            raise UsageError(f"{source} is no database that Statmill published.") from error
 
 
 def _listed(series: str | Sequence[str]) -> list[str]:

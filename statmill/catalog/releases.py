@@ -40,11 +40,6 @@ def find_release(warehouse: DuckDBPyConnection, number: int | None = None) -> Re
     raise UsageError(f"There is no release {number}. The latest is {latest['release']}.")
 
 
-def published_tables(warehouse: DuckDBPyConnection) -> list[str]:
-    """The views and the steward's models too."""
-    return [name for (name,) in warehouse.execute(PUBLISHED).fetchall()]
-
-
 def tables_of(
     warehouse: DuckDBPyConnection,
     release: Record,
@@ -52,7 +47,8 @@ def tables_of(
     collection: str | None = None,
 ) -> dict[str, DuckDBPyRelation]:
     """The named tables, or all. Of an earlier release, only the series and the logs are kept."""
-    kept = published_tables(warehouse) if release["is_latest"] else sorted([*WITH_MACROS, *LOGS])
+    published = [name for (name,) in warehouse.execute(PUBLISHED).fetchall()]
+    kept = published if release["is_latest"] else sorted([*WITH_MACROS, *LOGS])
     for name in names:
         if name not in kept:
             raise UsageError(

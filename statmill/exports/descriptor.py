@@ -97,17 +97,18 @@ def describe_file(path: Path, media_type: str, description: str) -> Record:
         "path": path.name,
         "format": path.suffix[1:],
         "mediatype": media_type,
-        "bytes": path.stat().st_size,
         "hash": f"sha256:{digest}",
     }
 
 
 def _fields(table: DuckDBPyRelation, comments: Mapping[str, str], form: Format) -> list[Record]:
+    # Frictionless reads Parquet through pandas, where integers with a NULL among them are floats.
+    widened = {"integer": "number"} if form is Format.PARQUET else {}
     return [
         {
             "name": as_text(name) if form.extension == "csv" else name,
-            "type": field_type(kind),
+            "type": widened.get(kind, kind),
             "description": comments.get(name, ""),
         }
-        for name, kind in zip(table.columns, table.types, strict=True)
+        for name, kind in zip(table.columns, map(field_type, table.types), strict=True)
     ]
