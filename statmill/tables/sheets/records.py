@@ -10,7 +10,7 @@ from statmill.lexicon import load_lexicon
 from statmill.model.layout import Cell, Table
 from statmill.tables.sheets.lines import opens_with_period
 from statmill.tables.sheets.roles import Role, Roles, columns_of, find_roles
-from statmill.tables.sheets.rows import Grid, Row, is_figure, is_year
+from statmill.tables.sheets.rows import Grid, Row, is_figure, is_unit_row, is_year
 
 SERIAL_EPOCH, SERIAL_DAYS = date(1899, 12, 30), range(10_000, 70_000)
 """From 1927 to 2091: the days whose serial numbers cannot be taken for years."""
@@ -99,7 +99,8 @@ def without_empty_parents(table: Table, body: Sequence[Row]) -> Table:
     """A record that has no values heads no section, though nothing but its looks says so."""
     if not table.row_parents:
         return table
-    opens_with_heading = not body[0].figures and len(body[0].cells) == 1
+    beside = body[0].cells[1:]
+    opens_with_heading = not body[0].figures and (not beside or is_unit_row(beside))
     empty = {
         row.cells[0].ref
         for row, below in pairwise(body)

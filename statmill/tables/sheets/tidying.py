@@ -2,10 +2,13 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
+from itertools import groupby
 
 from msgspec.structs import replace
 
+from statmill.lexicon import load_lexicon
 from statmill.model.layout import Cell, Table
+from statmill.tables.hierarchy import find_row_parents
 from statmill.tables.kinds import counts_columns
 from statmill.tables.sheets.columns import (
     attach_marks,
@@ -25,7 +28,25 @@ def region_to_table(region: Region) -> Table:
     grid, stub_cols = labels_first(header, with_serial_dates(header, body))
     header_rows = len(header) if _is_whole_header(header, body[0]) else None
     table = cells_to_table(_numbered(grid), header_rows=header_rows, stub_cols=stub_cols)
-    return without_empty_parents(table, region.body)
+    return without_empty_parents(_with_headings_beside_units(table), region.body)
+
+
+def _with_headings_beside_units(table: Table) -> Table:
+    """A section's heading may share its row with the section's units, which are no values."""
+
+    def without_units(row: list[Cell]) -> list[Cell]:
+        stub = [cell for cell in row if cell.col < table.stub_cols]
+        beside = row[len(stub) :]
+        gives_units = bool(stub) and not any(map(is_figure, beside)) and is_unit_row(beside)
+        is_heading = gives_units and not load_lexicon()["unit_heading"].is_all_of(stub[0].text)
+        return stub if is_heading else row
+
+    rows = groupby(table.cells, key=lambda cell: cell.row)
+    body = [list(row) for at, row in rows if at >= table.header_rows]
+    bare = list(map(without_units, body))
+    if bare == body:
+        return table
+    return replace(table, row_parents=find_row_parents(bare, table.stub_cols))
 
 
 def _plain_grid(region: Region) -> Grid:

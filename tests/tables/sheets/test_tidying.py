@@ -74,3 +74,11 @@ def test_units_that_change_further_down_are_no_part_of_the_header():
     sketch = "Item|2019|2020\n|EUR million|EUR million\nSales|100|110"
     assert tables_of(sketch)[0].header_rows == 2
     assert tables_of(f"{sketch}\n|%|%\nMargin|20|23")[0].header_rows == 1
+
+
+def test_a_heading_that_shares_its_row_with_units_heads_its_section():
+    (table,) = tables_of(
+        "|2020|2021\nFISH|Tonnes|Tonnes\nLanded\nHome|4|5\nAbroad|6|7\nSold\nHome|1|2\n"
+        "OIL|Thousand tonnes|Thousand tonnes\nLanded\nHome|8|9"
+    )
+    assert table.row_parents == (None, None, 1, 2, 2, 1, 5, None, 7, 8)
