@@ -59,6 +59,11 @@ class Gateway:
         return Provider(options, guard, Cache(self.cache))
 
     @property
+    def charges(self) -> bool:
+        """Whether any of its providers has a price."""
+        return any(options.price(1, 1, 1) for options in self.providers.values())
+
+    @property
     def spent(self) -> float:
         """By this batch, with what is set aside for calls under way."""
         return Tally(self.folder).get(self.batch) if self.providers else 0.0

@@ -4,7 +4,6 @@ Each page is a request of its own. So a failure costs one page, and the free tie
 reads only the first two pages of a file, leaves none out.
 """
 
-from collections.abc import Iterator
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -29,13 +28,3 @@ def read_with_azure(name: str, path: Path, mime: str, number: int, options: Text
         unread = replace(blank, route=Route.NONE, problem=error.problem)
         return charged(unread, error.cost, error.sent_to)
     return charged(analysis_to_page(answer.value, blank), answer.cost, answer.sent_to)
-
-
-class AzureParser:
-    def __init__(self, name: str) -> None:
-        self.name = name
-
-    def read_pages(
-        self, path: Path, mime: str, pages: range, options: TextOptions
-    ) -> Iterator[Page]:
-        return (read_with_azure(self.name, path, mime, number, options) for number in pages)
