@@ -46,8 +46,9 @@ def seconds(postgres: Postgres, s3: S3, source: Path, workers: int) -> float:
     with TemporaryDirectory() as folder, Fleet(Path(folder), environment) as fleet:
         for core in sorted(os.sched_getaffinity(0))[:workers]:
             fleet.workers(f"core-{core}")
-            # A run's process inherits the core of the worker's first thread.
-            os.sched_setaffinity(fleet[f"core-{core}"].pid, {core})
+            # What a worker starts inherits the core of the thread that starts it.
+            for thread in Path(f"/proc/{fleet[f'core-{core}'].pid}/task").iterdir():
+                os.sched_setaffinity(int(thread.name), {core})
         fleet.start(
             *("run", "run", source, "--archive", Path(folder, "archive"), "--workers", 2),
             STATMILL_QUEUE__LAUNCHER="workers" if workers else "",

@@ -93,13 +93,14 @@ def test_nothing_is_done_twice_or_lost_and_the_values_are_the_embedded_runs(
 
     stages = "SELECT count(*), count(DISTINCT document_id) FROM stage_log GROUP BY stage, outcome"
     assert set(query(database, stages)) == {(DOCUMENTS, DOCUMENTS)}
-    assert sorted(query(database, "SELECT DISTINCT worker FROM stage_log")) == [
-        ("first",),
-        ("second",),
-    ]
     assert query(database, "SELECT status FROM runs") == [("SUCCESS",)] * 3
     assert query(database, "SELECT count(*) FROM procrastinate_jobs") == [(0,)]
     assert '"worker": "second"' in (archive.folder / "statmill.log").read_text()
-    shared = "SELECT count(DISTINCT worker) FROM stage_log GROUP BY batch_id ORDER BY 1"
-    assert query(database, shared) == [(1,), (2 if with_faults else 1,)]
+    hands = """
+        SELECT string_agg(DISTINCT worker, ' and ') FROM stage_log
+        WHERE stage IN ('text', 'verify') GROUP BY batch_id ORDER BY 1"""
+    assert query(database, hands) == [
+        ("first and second" if with_faults else "first",),
+        ("second",),
+    ]
     assert published(archive) == request.getfixturevalue("embedded")
