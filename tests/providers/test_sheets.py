@@ -42,7 +42,7 @@ def tables(page):
         ("Rows|20\nColumns|3", ""),
         ("Cod|412|398\nSole|58|64\nHake|7|9", "a table's columns have no headers"),
         (
-            "|2020|2021\nNorth|9|9\nCod|4|3\nSole|5|6\nSouth|16|10\nCod|7|8\nSole|9|2",
+            "|2020|2021\nNorth|9|9\nCod|4|3\nSole|5|6\nSouth|16|10\nCOD|7|8\nSole.|9|2",
             "2 rows repeat the labels of others",
         ),
         ("Cod|412\nSole|58\nTable 2. Deep\nHake|7\nLing|9", "4 figures are in no table"),

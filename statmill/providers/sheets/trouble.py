@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from statmill.lexicon import load_lexicon
+from statmill.lexicon.folding import fold
 from statmill.model.layout import Cell, Table
 from statmill.readings.frame import table_to_frame
 from statmill.tables.sheets.lines import Line
@@ -34,7 +35,8 @@ def _table_trouble(table: Table) -> str:
         return ""
     if len(frame.columns) > 1 and 2 * sum(map(bool, frame.columns.values())) < len(frame.columns):
         return "a table's columns have no headers"
-    paths = Counter(tuple(level.text for level in row.path) for row in frame.rows if row.path)
+    labels = (tuple(fold(level.text).rstrip(".") for level in row.path) for row in frame.rows)
+    paths = Counter(filter(None, labels))
     repeats = paths.total() - len(paths)
     if repeats > max(1, MAX_REPEATED_SHARE * len(frame.rows)):
         return f"{repeats:,} rows repeat the labels of others"
