@@ -23,7 +23,10 @@ def as_outage(error: BaseException | None) -> Outage | None:
         if module in sys.modules
         for name in names
     )
-    while error:
+    # An error that Dagster has wrapped and a command has raised again leads back to itself.
+    seen: set[int] = set()
+    while error and id(error) not in seen:
+        seen.add(id(error))
         if isinstance(error, Outage):
             return error
         if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
