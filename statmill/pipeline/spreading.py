@@ -39,7 +39,8 @@ def spread(
             "last": job.pages[-1],
         }
         for job in reversed(ranges)
-        if job.pages and counts[job.key] > 1
+        # A batch's budget is counted on one machine.
+        if job.pages and counts[job.key] > 1 and not job.gateway.charges
     }
     queue.put(assignment.queue, PAGES_TASK, offers)
     try:
