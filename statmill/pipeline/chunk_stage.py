@@ -49,6 +49,7 @@ def chunk_documents(
             problem=chunked.problem,
             facts=layout.facts,
             site=site.settings.site,
+            worker=site.settings.monitoring.worker_name,
             batch_id=batch_id,
         )
         if isinstance(chunked, DocumentError):
