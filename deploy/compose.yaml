@@ -45,7 +45,7 @@ x-dagster: &dagster
   networks: [cloud, premises]
 
 x-worker: &worker
-  mem_limit: 3g
+  mem_limit: 4g
   stop_grace_period: 60s
 
 services:

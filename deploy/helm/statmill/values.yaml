@@ -1,4 +1,5 @@
 # Postgres, the stores and KEDA are not part of the chart. docs/deployment.md has the steps.
+# It also has the measured peaks from which the memory is set.
 image:
   repository: statmill
   tag: "" # Default: the chart's appVersion.
@@ -23,13 +24,13 @@ sites:
     nodeSelector: {}
     volumes: []
     volumeMounts: []
-    memory: 1536Mi # For the code location, and for the pages.
+    memory: 1Gi # For the code location, and for the pages.
     workers:
       cpu: &worker
         maxReplicas: 8
         resources:
-          requests: { cpu: 1, memory: 3Gi }
-          limits: { memory: 3Gi }
+          requests: { cpu: 1, memory: 4Gi }
+          limits: { memory: 4Gi }
         nodeSelector: {}
         tolerations: []
       gpu:
@@ -55,7 +56,7 @@ sites:
     nodeSelector: {}
     volumes: []
     volumeMounts: []
-    memory: 1536Mi
+    memory: 1Gi
     workers:
       restricted: *worker
     ownHosts: [] # The site does not start with a URL on any other host.

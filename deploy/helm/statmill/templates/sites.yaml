@@ -4,7 +4,7 @@
     "dagster" "api" "grpc" "-h" "0.0.0.0" "-p" "4000" "-m" (printf "statmill.locations.%s" $site.location)) }}
 {{- $pages := dict "name" "pages" "port" 3001 "command" (concat (list
     "statmill" "ui" "--pages-only" "--only" $site.location "--host" "0.0.0.0" "--port" "3000") $flag) }}
-{{- $metrics := dict "name" "metrics" "port" 9108 "resources" (include "statmill.memory" "512Mi" | fromYaml)
+{{- $metrics := dict "name" "metrics" "port" 9108 "resources" (include "statmill.memory" "256Mi" | fromYaml)
     "command" (concat (list "statmill" "metrics" "--host" "0.0.0.0" "--port" "9108") $flag) }}
 ---
 apiVersion: v1
