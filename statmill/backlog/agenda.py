@@ -8,9 +8,11 @@ from statmill.backlog.order import rank
 from statmill.pipeline.attempts import attempts_of
 from statmill.pipeline.halts import open_halts
 from statmill.pipeline.standing import Standing, load_standings
+from statmill.resources.ledger.bulk import without_collecting
 from statmill.resources.site import Site
 
 
+@without_collecting()
 def agenda(site: Site, document_ids: Collection[str]) -> list[str]:
     """In the order of the manifest, without what an earlier process has published."""
     if not (wanted := set(despite_halt(site, document_ids))):

@@ -1,7 +1,7 @@
 """An archive's status log: its own stages, and what was imported from an earlier process."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import PurePath
@@ -16,7 +16,9 @@ from statmill.model.inventory import STAGES, Entry, LogRow, Progress
 from statmill.pipeline.attempts import Attempts, attempts_of
 from statmill.pipeline.halts import open_halts
 from statmill.pipeline.standing import Standing, Status, load_standings
+from statmill.pipeline.stretches import started_ids, unstarted_ids
 from statmill.resources.ledger.backlog_rows import EarlierStatus, SendBack
+from statmill.resources.ledger.bulk import without_collecting
 from statmill.resources.ledger.rows import Outcome, Release
 from statmill.resources.site import Site
 
@@ -50,22 +52,32 @@ class ArchiveLog:
         )
 
 
-def read_archive_log(site: Site) -> ArchiveLog:
+@without_collecting()
+def read_archive_log(site: Site, timed: bool = False) -> ArchiveLog:
+    """Unless the times of its stages are wanted, the release is word enough for what is in it."""
     holdings, earlier = load_holdings(site), earlier_stages(site)
-    standings = {standing.document.document_id: standing for standing in load_standings(site)}
-    attempts = attempts_of(site, list(standings.values()))
+    released = set() if timed else _released_ids(site)
+    started = load_standings(site, set(started_ids(site)) - released)
+    standings = {standing.document.document_id: standing for standing in started}
+    attempts = attempts_of(site, started)
     halted = {mark.document_id for halt in open_halts(site) for mark in halt.marks}
     skipped = published_earlier(site, holdings)
     releases = [r.created_at for r in site.ledger.rows(Release, Release.in_place.is_(True))]
     log = ArchiveLog({name: holding.entry for name, holding in holdings.items()}, {}, {})
     for name, holding in holdings.items():
-        standing, before = standings.get(holding.document_id or ""), earlier.get(name, {})
-        if not standing or (holding.document_id in skipped and not standing.promoted):
-            log.stages[name], log.remarks[name] = before, NO_FILE
-            continue
-        tried = attempts.get(standing.document.document_id)
-        log.stages[name] = {row.stage: row for row in _rows(name, standing, tried, releases)}
-        log.remarks[name] = _remark(standing, before, holding.document_id in halted)
+        document_id, before = holding.document_id, earlier.get(name, {})
+        rows: Iterable[LogRow] = ()
+        remark = ""
+        if document_id in released:
+            rows = [LogRow(name, PUBLISH, Progress.DONE)]
+        elif not document_id or document_id in skipped:
+            rows, remark = before.values(), NO_FILE
+        elif standing := standings.get(document_id):
+            rows = _rows(name, standing, attempts.get(document_id), releases)
+            remark = _remark(standing, document_id in halted)
+        elif before and next_stage(before) != STAGES[0]:
+            remark = "it is read from the start, since the earlier process left no output here"
+        log.stages[name], log.remarks[name] = {row.stage: row for row in rows}, remark
     return log
 
 
@@ -99,12 +111,13 @@ def keep_earlier_log(site: Site, rows: Sequence[LogRow]) -> None:
 
 
 def published_earlier(site: Site, holdings: Mapping[str, Holding]) -> set[str]:
-    """The documents that an earlier process has published, and that nobody has sent back."""
+    """The documents that an earlier process has published, and nobody has asked for here."""
     with site.ledger.engine.connect() as connection:
         rows = connection.scalars(sa.select(EarlierStatus.row).filter_by(stage=PUBLISH))
         done = [holdings.get(row.document_id) for row in rows if row.status is Progress.DONE]
         sent_back = set(connection.scalars(sa.select(SendBack.document_id)))
-    return {h.document_id for h in done if h and h.document_id and not h.is_read} - sent_back
+    unstarted = set(unstarted_ids(site) if done else ())
+    return {h.document_id for h in done if h and h.document_id} & (unstarted - sent_back)
 
 
 def _rows(
@@ -129,13 +142,15 @@ def _rows(
             yield LogRow(name, step.stage.value, Progress.FAILED, result.created_at, failures)
 
 
-def _remark(standing: Standing, before: Stages, is_halted: bool) -> str:
+def _remark(standing: Standing, is_halted: bool) -> str:
     if standing.status is Status.PUBLISHED:
         return "it waits for the next release"
-    if standing.problem:
-        return standing.problem
-    if is_halted:
-        return "the stop rule has halted its batch"
-    if before and not standing.steps[Stage.TEXT].result and next_stage(before) != STAGES[0]:
-        return "it is read from the start, since the earlier process left no output here"
-    return ""
+    return standing.problem or ("the stop rule has halted its batch" if is_halted else "")
+
+
+def _released_ids(site: Site) -> set[str]:
+    if not site.published.exists():
+        return set()
+    with site.warehouse() as warehouse:
+        whole = warehouse.execute("SELECT document_id FROM documents WHERE status = 'published'")
+        return {document_id for (document_id,) in whole.fetchall()}

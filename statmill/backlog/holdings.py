@@ -1,10 +1,11 @@
 """An archive's inventory: the steward's rows, filled in from the files, and rows for the rest."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from functools import cache
+from typing import NamedTuple
 
+import msgspec
 import sqlalchemy as sa
 from msgspec.structs import replace
 
@@ -14,10 +15,38 @@ from statmill.model.page import Route
 from statmill.pipeline.marks import scanned_pages
 from statmill.pipeline.text_options import document_type
 from statmill.resources.ledger.backlog_rows import Listing, Survey
+from statmill.resources.ledger.bulk import FACTS, without_collecting
 from statmill.resources.ledger.rows import Document, Outcome, Sighting, StageResult
 from statmill.resources.site import Site
 
 NO_FACTS = Facts()
+ENTRY = msgspec.json.Decoder(Entry)
+
+
+class _Document(NamedTuple):
+    """What is needed of a document and its survey. Whole rows are slow to load."""
+
+    document_id: str
+    inventory_id: str | None
+    file_name: str
+    collection: str
+    mime: str
+    type: str
+    sensitivity: str
+    residency: str
+    withdrawn_reason: str
+    pages: int | None
+    text_layer: str | None
+
+
+DOCUMENTS = (
+    sa.select(
+        *(getattr(Document, f) for f in _Document._fields[:-2]), Survey.pages, Survey.text_layer
+    )
+    .outerjoin_from(Document, Survey)
+    .where(Document.replaced.is_(False))
+    .order_by(Document.withdrawn_reason != "", Document.created_at.desc())
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,39 +60,32 @@ class Holding:
 
 def stored_entries(site: Site) -> dict[str, Entry]:
     with site.ledger.engine.connect() as connection:
-        entries = connection.scalars(sa.select(Listing.entry).order_by(Listing.inventory_id))
-        return {entry.inventory_id: entry for entry in entries}
+        texts = connection.scalars(sa.select(sa.cast(Listing.entry, sa.Text))).all()
+    return {entry.inventory_id: entry for entry in map(ENTRY.decode, texts)}
 
 
+@without_collecting()
 def load_holdings(site: Site) -> dict[str, Holding]:
     """By the inventory's id. Where there is none, or a newer file has it, by the document's own.
 
     Withdrawn and replaced documents are left out.
     """
-    entries = stored_entries(site)
-    worked = sa.select(sa.func.max(StageResult.id)).where(
-        StageResult.outcome != Outcome.FAILED, StageResult.stage != Stage.CHUNKS
-    )
-    latest = StageResult.id.in_(worked.group_by(StageResult.document_id))
-    is_read = (StageResult.stage == Stage.TEXT) & (StageResult.outcome == Outcome.DONE)
+    entries, result = stored_entries(site), StageResult
+    worked = (result.outcome != Outcome.FAILED) & (result.stage != Stage.CHUNKS)
+    latest = sa.select(sa.func.max(result.id)).where(worked).group_by(result.document_id)
+    results = sa.select(result.document_id, result.stage, sa.cast(result.facts, sa.Text))
+    is_read = (result.stage == Stage.TEXT) & (result.outcome == Outcome.DONE)
     with site.ledger.engine.connect() as connection:
-        # Plain rows with a document's fields, which load five times as fast as documents.
-        documents: Sequence[Any] = connection.execute(
-            sa.select(Document.__table__, Survey.pages, Survey.text_layer)
-            .outerjoin(Survey)
-            .where(Document.replaced.is_(False))
-            .order_by(Document.withdrawn_reason != "", Document.created_at.desc())
-        ).all()
-        results = connection.execute(
-            sa.select(StageResult.document_id, StageResult.stage, StageResult.facts).where(latest)
-        )
-        measured = {document_id: (stage, facts) for document_id, stage, facts in results}
-        read = set(connection.scalars(sa.select(StageResult.document_id).where(is_read)))
+        documents = [_Document(*row) for row in connection.execute(DOCUMENTS).all()]
+        rows = connection.execute(results.where(result.id.in_(latest))).all()
+        read = set(connection.scalars(sa.select(result.document_id).where(is_read)))
+    measured = {document_id: (stage, FACTS.decode(facts)) for document_id, stage, facts in rows}
     holdings = {}
     for document in documents:
-        entry = entries.pop(document.inventory_id, None)
+        entry = entries.pop(document.inventory_id or "", None)
         if not document.withdrawn_reason:
-            entry = _filled(entry or _derived(document), document, measured)
+            stage, facts = measured.get(document.document_id, ("", NO_FACTS))
+            entry = _filled(entry or _derived(document), document, stage, facts)
             is_done = document.document_id in read
             holdings[entry.inventory_id] = Holding(entry, document.document_id, is_done)
     return holdings | {name: Holding(entry, None) for name, entry in entries.items()}
@@ -82,7 +104,7 @@ def entries_to_export(site: Site) -> list[Entry]:
     ]
 
 
-def _derived(document: Document) -> Entry:
+def _derived(document: _Document) -> Entry:
     return Entry(
         inventory_id=document.document_id,
         file=document.file_name,
@@ -92,20 +114,24 @@ def _derived(document: Document) -> Entry:
     )
 
 
-def _filled(entry: Entry, document: Any, measured: Mapping[str, tuple[str, Facts]]) -> Entry:
+def _filled(entry: Entry, document: _Document, stage: str, facts: Facts) -> Entry:
     """What the steward has written stands. What was measured outranks the survey."""
-    stage, facts = measured.get(document.document_id, ("", NO_FACTS))
     tables = facts.tables if stage in (Stage.EXTRACT, Stage.VERIFY) else None
     year = facts.edition_date.year if facts.edition_date else ""
     return replace(
         entry,
         title=entry.title or facts.title,
         year=entry.year or str(year),
-        type=document_type(document),
+        type=document.type or _format_of(document.mime),
         pages=(facts.pages or document.pages) if entry.pages is None else entry.pages,
         text_layer=entry.text_layer or _text_layer(facts) or Answer(document.text_layer or ""),
         tables=tables if entry.tables is None else entry.tables,
     )
+
+
+@cache
+def _format_of(mime: str) -> str:
+    return document_type(Document(document_id="", file_name="", collection="", mime=mime))
 
 
 def _text_layer(facts: Facts) -> Answer:

@@ -126,7 +126,7 @@ def export_log(
     from statmill.inventory.status_log import COLUMNS
 
     with open_site(archive, restricted) as site:
-        log = read_archive_log(site)
+        log = read_archive_log(site, timed=True)
     write_csv(output, COLUMNS, log_rows(log))
     if output:
         say(f"Wrote the stages of {counted(len(log.entries), 'document')} to {output}")

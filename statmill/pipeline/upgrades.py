@@ -11,6 +11,7 @@ from statmill.model.facts import Stage
 from statmill.model.keys import digest
 from statmill.pipeline.gates import reasons_to_hold
 from statmill.pipeline.standing import CODE_VERSIONS, Standing, load_standings, work_of
+from statmill.pipeline.stretches import promoted_ids
 from statmill.pipeline.work.compare import CompareJob, Side, compare
 from statmill.resources.ledger.rows import Candidate, Promotion, StageResult, now
 from statmill.resources.site import Site
@@ -19,7 +20,7 @@ from statmill.resources.site import Site
 def outdated_documents(archive: Archive) -> dict[str, str]:
     """The work that is due for published documents that today's engines would read afresh."""
     with Site(archive) as site:
-        published = [standing for standing in load_standings(site) if standing.promoted]
+        published = load_standings(site, promoted_ids(site))
     return work_of(
         [s for s in published if s.unjudged or any(step != s.reverify for step in s.due())]
     )

@@ -8,6 +8,7 @@ from statmill.assets.documents import DOCUMENTS_JOB
 from statmill.assets.publishing import PUBLISH_JOB
 from statmill.pipeline.release import last_failure, release_key
 from statmill.pipeline.standing import load_standings, work_of
+from statmill.pipeline.stretches import promoted_ids
 from statmill.pipeline.upgrades import outdated_documents
 from statmill.resources.ledger.rows import Candidate, Decision, Release, now
 from statmill.resources.site import Site
@@ -18,7 +19,8 @@ def corrections(context: dg.SensorEvaluationContext, site: dg.ResourceParam[Site
     """Verifies again the documents on which people have decided, and no others."""
     if is_running(context, site):
         return dg.SkipReason("A batch is running.")
-    due = [standing for standing in load_standings(site) if standing.reverify in standing.due()]
+    published = load_standings(site, promoted_ids(site))
+    due = [standing for standing in published if standing.reverify in standing.due()]
     if due and _is_gathering(site):
         return dg.SkipReason("Gathering decisions, so that they share one release.")
     return request_batches(context.instance, site, work_of(due))

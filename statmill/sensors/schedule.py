@@ -6,6 +6,7 @@ from statmill.assets.discretion import discreet
 from statmill.assets.documents import documents_job
 from statmill.backlog.agenda import to_retry
 from statmill.pipeline.standing import load_standings, work_of
+from statmill.pipeline.stretches import started_ids, unstarted_ids
 from statmill.resources.site import Site
 from statmill.sensors.requests import Answer, request_batches, unfinished_batches
 from statmill.settings.backlog import Backlog
@@ -26,7 +27,8 @@ def backlog(context: dg.ScheduleEvaluationContext, site: dg.ResourceParam[Site])
     queued = len(unfinished_batches(context.instance, site))
     if site.is_locked("run") or queued >= site.settings.backlog.batches_at_once:
         return dg.SkipReason("Enough batches are under way.")
-    standings = load_standings(site)
+    standings = load_standings(site, started_ids(site))
     again = to_retry(site, standings)
     due = [s for s in standings if s.has_work() or s.document.document_id in again]
-    return request_batches(context.instance, site, work_of(due), retry=True)
+    work = dict.fromkeys(unstarted_ids(site), "") | work_of(due)
+    return request_batches(context.instance, site, work, retry=True)

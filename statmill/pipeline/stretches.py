@@ -1,0 +1,34 @@
+"""Documents by how far they have come. Asking this first spares working out where most stand."""
+
+import sqlalchemy as sa
+
+from statmill.resources.ledger.rows import Candidate, Document, Promotion, StageResult
+from statmill.resources.site import Site
+
+IS_STARTED = (Document.cause != "") | Document.document_id.in_(sa.select(StageResult.document_id))
+IS_PROMOTED = Document.document_id.in_(
+    sa.select(Candidate.document_id).where(Candidate.status == Promotion.PROMOTED)
+)
+
+
+def unstarted_ids(site: Site) -> list[str]:
+    """Nothing has been tried on them, so their text is due."""
+    return _ids(site, ~IS_STARTED, Document.withdrawn_reason == "", Document.replaced.is_(False))
+
+
+def started_ids(site: Site) -> list[str]:
+    return _ids(site, IS_STARTED)
+
+
+def underway_ids(site: Site) -> list[str]:
+    """Started, or refused, and without an extraction to publish."""
+    return _ids(site, IS_STARTED, ~IS_PROMOTED)
+
+
+def promoted_ids(site: Site) -> list[str]:
+    return _ids(site, IS_PROMOTED)
+
+
+def _ids(site: Site, *conditions: sa.ColumnElement[bool]) -> list[str]:
+    with site.ledger.engine.connect() as connection:
+        return list(connection.scalars(sa.select(Document.document_id).where(*conditions)))
