@@ -1,6 +1,7 @@
 """What changed in the observations from one release to another."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import pyarrow as pa
@@ -11,9 +12,22 @@ from statmill.catalog.releases import find_release
 from statmill.catalog.wording import STATUSES, grouped, unit_in_words
 from statmill.resources.warehouse import Record
 
-CHANGES = """
-    WITH before AS (FROM data_as_of($old) WHERE collection = coalesce($collection, collection)),
-    after AS (FROM data_as_of($new) WHERE collection = coalesce($collection, collection)),
+SIDE = """
+    SELECT series_id, name, collection, period, value, unit, unit_mult, obs_status, value_id
+    FROM observations_as_of({0}) SEMI JOIN touched USING (series_id)
+    JOIN series_as_of({0}) USING (series_id)
+    WHERE collection = coalesce($collection, collection)"""
+CHANGES = f"""
+    WITH ranges AS (
+        SELECT series_id, valid_from, valid_to FROM observation_history
+        UNION ALL SELECT series_id, valid_from, valid_to FROM series_history
+    ), touched AS (
+        SELECT DISTINCT series_id FROM ranges
+        WHERE (valid_from <= $old) <> (valid_from <= $new)
+            OR (valid_to <= $old) <> (valid_to <= $new)
+    ),
+    before AS ({SIDE.format("$old")}),
+    after AS ({SIDE.format("$new")}),
     gone AS (FROM before ANTI JOIN after USING (series_id, period)),
     come AS (FROM after ANTI JOIN before USING (series_id, period)),
     pairs AS (
@@ -46,9 +60,10 @@ CHANGES = """
         b.unit_mult AS old_unit_mult, a.unit_mult AS new_unit_mult,
         b.obs_status AS old_obs_status, a.obs_status AS new_obs_status,
         b.series_id AS old_series_id, b.period AS old_period,
-        coalesce(a, b).file_name AS file_name, coalesce(a, b).value_id AS value_id,
+        file_name, coalesce(a, b).value_id AS value_id,
         coalesce(mine.reason, former.reason) AS reason
     FROM pairs
+    LEFT JOIN readings ON readings.value_id = coalesce(a, b).value_id
     LEFT JOIN reasons mine ON mine.value_id = a.value_id
     LEFT JOIN reasons former ON former.value_id = b.value_id
     ORDER BY list_position($kinds, change), collection, name, series_id, period"""
@@ -93,11 +108,16 @@ def both_sides(change: Record) -> tuple[str, str]:
     """The value before and after, each with whatever else differs."""
     before = _side(change, "old", change["old_series_id"], change["old_period"])
     after = _side(change, "new", change["series_id"], change["period"])
-    if change["change"] in ("added", "removed"):
-        return ("", after[0]) if change["change"] == "added" else (before[0], "")
+    if change["change"] == "added":
+        return "", _joined(after[:3])
+    if change["change"] == "removed":
+        return _joined(before[:3]), ""
     differing = [at for at, part in enumerate(before) if not at or part != after[at]]
-    old, new = (" ".join(filter(None, (side[at] for at in differing))) for side in (before, after))
-    return old, new
+    return _joined(before[at] for at in differing), _joined(after[at] for at in differing)
+
+
+def _joined(parts: Iterable[str]) -> str:
+    return " ".join(filter(None, parts))
 
 
 def _side(change: Record, side: str, series_id: str, period: str) -> list[str]:

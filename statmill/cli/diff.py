@@ -55,4 +55,8 @@ def _for_people(row: "Record") -> "Record":
 
     before, after = both_sides(row)
     named = {name: row[name] for name in ("change", "series_id", "name", "period")}
-    return named | {"before": before, "after": after, "why": row["reason"] or row["file_name"]}
+    return named | {
+        "before": before,
+        "after": after,
+        "reason or file": row["reason"] or row["file_name"],
+    }

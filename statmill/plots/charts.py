@@ -6,7 +6,7 @@ import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime
 from enum import StrEnum
 from threading import Lock
 from typing import Any
@@ -17,6 +17,7 @@ from matplotlib import dates, ticker
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import TightLayoutEngine
 
 from statmill.plots.svg import Spot, inline_svg, printable
 
@@ -25,6 +26,7 @@ Size = tuple[int, int]
 
 SIZE: Size = (600, 240)
 PIXELS_PER_INCH = 72
+DAY_ZERO = float(dates.date2num(date.min)) - date.min.toordinal()
 MOST_ROOMY_POINTS = 80
 """With more on one line, full-sized dots would hide it."""
 
@@ -69,7 +71,9 @@ STYLE: dict[Any, object] = {
     "lines.solid_capstyle": "round",
     "grid.color": GRID,
     "legend.frameon": False,
-    "savefig.transparent": True,
+    "figure.facecolor": "none",
+    "figure.edgecolor": "none",
+    "axes.facecolor": "none",
 }
 _DRAWING = Lock()
 """Matplotlib keeps its style and its fonts for the whole process."""
@@ -125,8 +129,13 @@ def lines(
             axes.set_xticks(list(map(_position, x_ticks)), list(map(printable, x_ticks.values())))
         elif any(isinstance(point.x, date) for point in points):
             locator = dates.AutoDateLocator(minticks=3, maxticks=size[0] // 75)
-            axes.xaxis.set_major_locator(locator)
-            axes.xaxis.set_major_formatter(dates.ConciseDateFormatter(locator))
+            locator.set_axis(axes.xaxis)
+            # Fixed once: left to the axis, the slow locator runs at every measuring.
+            days, formatter = locator(), dates.ConciseDateFormatter(locator)
+            start, end = axes.get_xlim()
+            days = [day for day in days if start <= day <= end]
+            axes.set_xticks(days, formatter.format_ticks(days))
+            axes.set_xlabel(printable(x_label) or formatter.get_offset())
         if from_zero:
             axes.set_ylim(bottom=0)
         if any(line.label for line in drawn):
@@ -170,7 +179,7 @@ def _axes(size: Size, x_label: str, y_label: str) -> Iterator[Axes]:
         # The browser sets the text, in its own fonts.
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         inches = size[0] / PIXELS_PER_INCH, size[1] / PIXELS_PER_INCH
-        figure = Figure(inches, PIXELS_PER_INCH, layout="constrained")
+        figure = Figure(inches, PIXELS_PER_INCH)
         FigureCanvasSVG(figure)
         axes = figure.add_subplot(xlabel=printable(x_label), ylabel=printable(y_label))
         axes.grid(axis="y")
@@ -183,23 +192,28 @@ def _axes(size: Size, x_label: str, y_label: str) -> Iterator[Axes]:
 def _finish(axes: Axes, title: str, drawn: Sequence[Line] = ()) -> Markup:
     figure, text = axes.get_figure(root=True), io.StringIO()
     assert figure
+    # Once, here: a figure's own layout engine would draw everything twice.
+    TightLayoutEngine(pad=0.4).execute(figure)
     figure.savefig(
         text, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type"))
     )
     floor, height = axes.get_ylim()[0], figure.bbox.height
-    spots = []
+    spots, to_pixels = [], axes.transData.frozen().transform
     for line in drawn:
         radius = 4 if len(line.points) <= MOST_ROOMY_POINTS else 2
         for point in (point for point in line.points if point.tip or point.link):
             place = _position(point.x), floor if point.y is None else point.y
-            x, y = axes.transData.transform(place)
+            x, y = to_pixels(place)
             colour, hollow = COLOURS[point.look or line.look], line.hollow or point.y is None
             spots.append(Spot(x, height - y, radius, colour, hollow, point.tip, point.link))
     return inline_svg(text.getvalue(), title, spots, CLASSES)
 
 
 def _position(x: float | date) -> float:
-    return float(dates.date2num(x)) if isinstance(x, date) else x
+    """Matplotlib's own conversion is slow for one day at a time."""
+    if isinstance(x, datetime):
+        return float(dates.date2num(x))
+    return x.toordinal() + DAY_ZERO if isinstance(x, date) else x
 
 
 def _number(value: float, decimals: int) -> str:

@@ -47,7 +47,7 @@ def series(request: Request) -> Response:
     context = {
         "series": found,
         "source": source,
-        "plot": plot_series(found, lambda value: url(request, "series", series_id, value=value)),
+        "plot": plot_series(found, "?value={}".format),
         "citation": citation.cite_series(found),
         "sql": citation.series_sql(found),
         "python": citation.series_python(found),

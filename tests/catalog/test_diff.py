@@ -28,7 +28,8 @@ def test_a_new_scale_is_no_revision_and_a_confirmation_is_no_change(history):
     assert Counter(row["change"] for row in found) == {"revised": 1, "rescaled": 6, "added": 7}
     columns = ("period", "old_value", "new_value", "file_name")
     assert [found[0][column] for column in columns] == ["2021", 431, 436, "catch-2022.pdf"]
-    assert "4\u202f300 million EUR   4.3 billion EUR" in history("diff", 1, "--collection", "loans")
+    loans = history("diff", 1, "--collection", "loans")
+    assert re.search("4\u202f300 million EUR +4.3 billion EUR", loans)
 
 
 def test_any_two_releases_can_be_compared_in_either_order(history):

@@ -28,11 +28,23 @@ async function show(link) {
   mark();
 }
 
+function points() {
+  return [...document.querySelectorAll(".plot a")].map((link) => {
+    const { x, y, width, height } = link.getBoundingClientRect();
+    return { link, x: x + width / 2, y: y + height / 2 };
+  });
+}
+
 function step(by) {
-  const left = (link) => link.getBoundingClientRect().x + link.getBoundingClientRect().width / 2;
-  const points = [...document.querySelectorAll(".plot a")].sort((a, b) => left(a) - left(b));
-  const next = points[points.findIndex((point) => point.matches(".chosen")) + by];
-  if (next) show(next);
+  const ordered = points().sort((a, b) => a.x - b.x);
+  const next = ordered[ordered.findIndex(({ link }) => link.matches(".chosen")) + by];
+  if (next) show(next.link);
+}
+
+// The points of a long series are too small to hit.
+function nearest({ clientX, clientY }) {
+  const distance = ({ x, y }) => Math.hypot(x - clientX, y - clientY);
+  return points().sort((a, b) => distance(a) - distance(b))[0]?.link;
 }
 
 async function copy(button) {
@@ -49,7 +61,7 @@ function isPlain(event) {
 }
 
 document.addEventListener("click", (event) => {
-  const link = event.target.closest(VALUE_LINKS);
+  const link = event.target.closest(VALUE_LINKS) ?? (event.target.closest(".plot") && nearest(event));
   if (link && isPlain(event) && !event.shiftKey) {
     event.preventDefault();
     show(link);
