@@ -3,10 +3,10 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 STATMILL := $(BIN)/statmill
 
-.PHONY: help demo test lint format benchmark constraints clean
+.PHONY: help demo test test-models lint format benchmark constraints clean
 
 help: ## List these tasks
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "make %-12s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "make %-13s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
 
 demo: $(VENV)/installed ## Publish an invented bulletin's series, and show one
 	@rm -rf demo
@@ -16,6 +16,12 @@ demo: $(VENV)/installed ## Publish an invented bulletin's series, and show one
 
 test: $(VENV)/installed ## Run the tests
 	$(BIN)/pytest -n 2 --dist worksteal
+
+test-models: ## Run the tests with real models: slow, downloads weights, needs llama-server
+	$(PYTHON) -m venv build/models
+	@# Docling needs older releases of some libraries than constraints.txt pins.
+	build/models/bin/pip install --quiet --disable-pip-version-check --editable ".[dev,docling]" gguf
+	build/models/bin/pytest tests_models
 
 lint: $(VENV)/installed ## Check style, types and layers
 	$(BIN)/ruff check .

@@ -26,8 +26,8 @@ from statmill.resources.drain import handling
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for command in (run, parse, status, trace, sql, evaluate, ui, doctor):
     app.command()(command)
-for command in (upkeep.check, upkeep.rebuild, upkeep.metrics):
-    app.command()(command)
+for chore in (upkeep.check, upkeep.rebuild, upkeep.metrics):
+    app.command()(chore)
 for change in (correct.correct, correct.add):
     app.command(context_settings=correct.TAKES_NEGATIVE_NUMBERS)(change)
 app.command("break")(correct.declare_break)

@@ -1,7 +1,8 @@
 """The one factory from which both sites, the command line and the tests get the real graph."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import Any
 
 import dagster as dg
 
@@ -54,20 +55,21 @@ def build_definitions(
     )
     settings = load_settings(archive.settings_file, archive.restricted) if archive else None
     timing = settings.sensors if settings else Sensors()
-    sensors = [
-        dg.sensor(
+
+    def sensor(function: Callable[..., Any], job: Any, intervals: int = 1) -> dg.SensorDefinition:
+        return dg.sensor(
             job=job,
             description=function.__doc__,
             minimum_interval_seconds=timing.interval_seconds * intervals,
             default_status=dg.DefaultSensorStatus.RUNNING,
         )(discreet(function))
-        for function, job, intervals in (
-            (inbox.inbox, documents_job, 1),
-            (changes.corrections, documents_job, 1),
-            (changes.parser_version, documents_job, UPGRADE_INTERVAL),
-            (changes.release, publish_job, 1),
-            *([(shares.shares, None, 1)] if location == ONPREM else []),
-        )
+
+    sensors = [
+        sensor(inbox.inbox, documents_job),
+        sensor(changes.corrections, documents_job),
+        sensor(changes.parser_version, documents_job, UPGRADE_INTERVAL),
+        sensor(changes.release, publish_job),
+        *([sensor(shares.shares, None)] if location == ONPREM else []),
     ]
     return dg.Definitions(
         assets=[document_assets(keys), corrections_spec(keys), publishing],

@@ -62,10 +62,11 @@ class BatchRun:
         self.site.ledger.save(batch)
 
     def _due(self, stage: Stage, standings: list[Standing]) -> list[tuple[Standing, Step]]:
-        """A run that is taken up again does not try its own failures twice."""
+        """In the batch's order. A run that is taken up again does not try its failures twice."""
+        places = {document_id: place for place, document_id in enumerate(self.document_ids)}
         return [
             (standing, step)
-            for standing in standings
+            for standing in sorted(standings, key=lambda s: places[s.document.document_id])
             for step in standing.due(self.retry)
             if step.stage is stage and not (step.result and step.result.batch_id == self.batch_id)
         ]
@@ -132,7 +133,7 @@ class BatchRun:
     def _job(self, standing: Standing, step: Step) -> Job:
         document, promoted = standing.document, standing.promoted
         # A lost extraction that is made again takes its ids from where it took them before.
-        heir_of = promoted and (promoted.replaces if promoted.key == step.key else promoted.key)
+        is_remade = promoted is not None and promoted.key == step.key
         return Job(
             store=self.site.store,
             document_id=document.document_id,
@@ -144,7 +145,7 @@ class BatchRun:
             facts=step.before.facts,
             options=self.site.reading_options(document.collection),
             corrections=standing.corrections,
-            promoted=heir_of,
+            promoted=(promoted.replaces if is_remade else promoted.key) if promoted else None,
         )
 
     def _result(

@@ -17,6 +17,7 @@ from statmill.pipeline.linking import link_jobs
 from statmill.pipeline.received import received_sources
 from statmill.pipeline.search_index import search_contents, stored_chunks
 from statmill.pipeline.standing import Standing, Status, load_standings
+from statmill.pipeline.stretches import started_ids
 from statmill.pipeline.upgrades import latest_candidate
 from statmill.pipeline.work.compare import changes_place
 from statmill.resources.ledger.rows import (
@@ -43,7 +44,8 @@ class ReleaseInputs:
         """`known` spares one who only asks whether a release is due a second loading."""
         # Decisions are read first: one that arrives in between must not be logged unapplied.
         decisions = site.ledger.rows(Decision)
-        standings = [s for s in known or load_standings(site) if s.status is not Status.PENDING]
+        started = known or load_standings(site, started_ids(site))
+        standings = [s for s in started if s.status is not Status.PENDING]
         unapplied = {s.document.document_id for s in standings if s.awaits_corrections}
         applied = [d for d in decisions if d.release or d.document_id not in unapplied]
         models = load_models(site.archive.models)
