@@ -162,7 +162,7 @@ def _assemble(
         route_costs=_by_route((record.route, record.cost) for record in records if record.cost),
         text_quality=sum(r.quality * r.words for r in records) / words if words else 1.0,
         unread_pages=tuple(record.page for record in unread),
-        unread_because="; ".join(dict.fromkeys(record.problem for record in unread)),
+        unread_because=" ".join(dict.fromkeys(record.problem for record in unread)),
     )
     return Text(output, facts, sum(r.seconds for r in records), sum(r.cost for r in records))
 

@@ -69,7 +69,8 @@ class GraniteRung(DoclingRung):
     def read(self, view: "View", page: Page, region: Box, options: TextOptions) -> Reply:
         from statmill.parsers.docling.pipelines import convert_cutting
 
-        read = convert_cutting(view.cutting(region), options.ladder)
+        words = 0 if page.problem else sum(region.contains(*w.box.centre) for w in page.words)
+        read = convert_cutting(view.cutting(region), words, options.ladder)
         tables = [block.table for block in read.blocks or () if block.table]
         tokens = (token for table in tables for cell in table.cells for token in cell.text.split())
         given, seen = sum(any(map(str.isdigit, t)) for t in tokens), count_numbers(page, region)

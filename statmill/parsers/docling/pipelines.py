@@ -1,7 +1,8 @@
 """Running Docling on weights from a folder. Given that folder, it downloads nothing."""
 
+import math
 import os
-from functools import cache
+from functools import cache, lru_cache
 from io import BytesIO
 from pathlib import Path
 
@@ -18,6 +19,7 @@ from docling.datamodel.vlm_engine_options import TransformersVlmEngineOptions
 from docling.document_converter import DocumentConverter, ImageFormatOption, PdfFormatOption
 from docling.pipeline.vlm_pipeline import VlmPipeline
 from docling.utils.accelerator_utils import decide_device
+from PIL import Image
 
 from statmill.model.options import LadderOptions, TextOptions
 from statmill.model.page import Page
@@ -26,8 +28,10 @@ from statmill.parsers.frames import load_frame
 from statmill.parsers.pdf import PDF
 from statmill.parsers.rungs.rung import RungError
 
-_CUTTING_PIXELS = 2048
-"""What granite-docling's processor scales a picture's longer side to."""
+_TILE, _MOST_TILES = 512, 4
+"""granite-docling sees a picture in squares of so many pixels, and so many along a side."""
+_TOKENS_PER_WORD, _TOKENS = 16, (1024, 8192)
+"""Several times what a cell takes. The model may repeat itself until it is stopped."""
 
 
 def convert_page(path: Path, mime: str, number: int, options: TextOptions) -> Page:
@@ -40,9 +44,14 @@ def convert_page(path: Path, mime: str, number: int, options: TextOptions) -> Pa
     return _convert(converter, "page.png", png.getvalue(), 1, number)
 
 
-def convert_cutting(png: bytes, options: LadderOptions) -> Page:
-    """By the vision pipeline."""
-    return _convert(vision_converter(options.weights, options.device), "cutting.png", png, 1, 1)
+def convert_cutting(png: bytes, words: int, options: LadderOptions) -> Page:
+    """By the vision pipeline. `words` is how many were seen there, or 0 if that is unknown."""
+    # Left to itself it enlarges a small picture to the most tiles, which only costs time.
+    tiles = min(math.ceil(max(Image.open(BytesIO(png)).size) / _TILE), _MOST_TILES)
+    least, most = _TOKENS
+    tokens = min(least * math.ceil(words * _TOKENS_PER_WORD / least), most) or most
+    converter = vision_converter(options.weights, options.device, tiles * _TILE, tokens)
+    return _convert(converter, "cutting.png", png, 1, 1)
 
 
 def _convert(converter: DocumentConverter, name: str, data: bytes, page: int, number: int) -> Page:
@@ -83,17 +92,23 @@ def standard_converter(weights: str, device: str) -> DocumentConverter:
     )
 
 
-@cache
-def vision_converter(weights: str, device: str) -> DocumentConverter:
+@lru_cache(maxsize=1)
+def vision_converter(weights: str, device: str, pixels: int, tokens: int) -> DocumentConverter:
+    """Each converter holds a copy of the model, so only the last is kept."""
     # Most processors emulate bfloat16, many times slower.
     engine = TransformersVlmEngineOptions(
         torch_dtype="float32" if decide_device(device) == "cpu" else None, compile_model=False
     )
+    preset = VlmConvertOptions.from_preset("granite_docling", engine_options=engine, scale=1.0)
+    limits = {
+        "max_new_tokens": tokens,
+        "extra_generation_config": {"extra_processor_kwargs": {"size": {"longest_edge": pixels}}},
+    }
     options = VlmPipelineOptions(
         artifacts_path=weights,
         accelerator_options=_accelerator(device),
-        vlm_options=VlmConvertOptions.from_preset(
-            "granite_docling", engine_options=engine, scale=1.0, max_size=_CUTTING_PIXELS
+        vlm_options=preset.model_copy(
+            update={"model_spec": preset.model_spec.model_copy(update=limits)}
         ),
     )
     image = ImageFormatOption(pipeline_cls=VlmPipeline, pipeline_options=options)
