@@ -2,6 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 STATMILL := $(BIN)/statmill
+INSTALL ?= $(BIN)/pip install --quiet --disable-pip-version-check
 
 .PHONY: help demo test test-models lint format benchmark constraints clean
 
@@ -33,7 +34,7 @@ format: $(VENV)/installed ## Format the code
 	$(BIN)/ruff format .
 
 benchmark: $(VENV)/installed ## Measure table finding beside its peers: make benchmark CORPUS=DIR
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[benchmark]"
+	$(INSTALL) --constraint constraints.txt --editable ".[benchmark]"
 	$(BIN)/python benchmarks/tables.py $(CORPUS)
 
 constraints: ## Pin the newest versions that pyproject.toml allows
@@ -48,5 +49,5 @@ clean: ## Remove the environment and the demo
 $(VENV)/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv $(VENV)
 	@echo "Installing Statmill into $(VENV). The first time, this takes a few minutes."
-	$(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable ".[dev]"
+	$(INSTALL) --constraint constraints.txt --editable ".[dev]"
 	@touch $@
