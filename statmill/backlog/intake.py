@@ -33,7 +33,8 @@ def keep_inventory(site: Site, inventory: Inventory, alone: bool = False) -> Non
             for name, entry in inventory.entries.items()
             if name not in stored
         )
-        session.execute(sa.update(Listing), changed)
+        if changed:
+            session.execute(sa.update(Listing), changed)
         with_files = set(session.scalars(sa.select(Document.inventory_id)))
         for name in stored.keys() - inventory.entries.keys() - with_files if alone else ():
             session.delete(session.get_one(Listing, name))

@@ -12,7 +12,7 @@ from statmill.pipeline.text_options import document_type
 from statmill.resources.ledger.rows import Document, Outcome, StageResult
 from statmill.resources.site import Site
 
-ASSUMED_SECONDS = {
+ASSUMED_SECONDS: dict[str, float] = {
     Route.OCR: 10.0,
     Route.TEXT_LAYER: 0.05,
     Stage.LAYOUT: 0.05,
