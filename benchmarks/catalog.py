@@ -28,7 +28,7 @@ from statmill.web.serving import pages_running
 ONE_SERIES = "SELECT * FROM data WHERE series_id = ? ORDER BY period"
 LONGEST = """
     SELECT series_id, name, arg_max(value_id, period) FROM data
-    GROUP BY ALL ORDER BY count(*) DESC, md5(series_id) LIMIT ?"""
+    GROUP BY series_id, name ORDER BY count(*) DESC, md5(series_id) LIMIT ?"""
 
 
 def report(name: str, wait: Callable[[str], object], cases: Sequence[str]) -> None:

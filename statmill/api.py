@@ -48,10 +48,9 @@ class Catalog:
         with self._open() as warehouse:
             if collection is not None:
                 require_collection(warehouse, collection)
-            found = warehouse.sql(
-                listing.SERIES, params=listing.Wanted(words, collection).parameters
-            )
-            return _frame(found.to_arrow_table().drop_columns(["matches", "course"]))
+            wanted = listing.Wanted(words, collection)
+            found = warehouse.sql(listing.SERIES, params=wanted.parameters)
+            return _frame(found.project("* EXCLUDE (matches, course)").to_arrow_table())
 
     def observations(
         self,

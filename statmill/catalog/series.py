@@ -14,13 +14,19 @@ from statmill.resources.warehouse import Record, records
 RECORD = "SELECT * FROM series WHERE series_id = $id"
 OBSERVATIONS = "SELECT * FROM observations WHERE series_id = $id ORDER BY period"
 VINTAGES = """
-    SELECT v.*, file_name, table_id, qualifier, notes
-    FROM vintages v JOIN (FROM readings WHERE series_id = $id) r USING (value_id)
+    SELECT v.*, documents.file_name, qualifier, notes
+    FROM vintages v JOIN documents USING (document_id) LEFT JOIN (
+        -- Few readings have either, so most of the table is skipped unread.
+        SELECT value_id, qualifier, notes FROM readings
+        WHERE qualifier IS NOT NULL AND series_id = $id
+        UNION SELECT value_id, qualifier, notes FROM readings
+        WHERE notes IS NOT NULL AND series_id = $id
+    ) r USING (value_id)
     WHERE v.series_id = $id ORDER BY v.period, recency DESC"""
 DOCUMENTS = """
     SELECT * FROM documents WHERE document_id IN (SELECT unnest($ids::VARCHAR[]))
     ORDER BY edition_date NULLS FIRST, file_name"""
-TABLE = "SELECT * FROM tables WHERE table_id = $id"
+TABLE = "FROM tables WHERE table_id = (SELECT table_id FROM readings WHERE value_id = $id)"
 IN_RELEASE = """
     SELECT given, coalesce(own.series_id, heir.series_id)
     FROM unnest($ids::VARCHAR[]) ids(given)
@@ -111,7 +117,7 @@ def load_series(warehouse: DuckDBPyConnection, series_id: str) -> Series:
     (record,) = records(warehouse, RECORD, own)
     vintages = records(warehouse, VINTAGES, own)
     documents = {"ids": list({vintage["document_id"] for vintage in vintages})}
-    tables = records(warehouse, TABLE, {"id": vintages[-1]["table_id"]}) if vintages else []
+    tables = records(warehouse, TABLE, {"id": vintages[-1]["value_id"]}) if vintages else []
     return Series(
         record,
         list_collections(warehouse, record["collection"])[0],

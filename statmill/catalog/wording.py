@@ -2,14 +2,6 @@
 
 from statmill.review.cases import plain_number
 
-FREQUENCIES = {
-    "A": "annual",
-    "S": "half-yearly",
-    "Q": "quarterly",
-    "M": "monthly",
-    "W": "weekly",
-    "D": "daily",
-}
 PERIODS = {"A": "year", "S": "half-year", "Q": "quarter", "M": "month", "W": "week", "D": "day"}
 STATUSES = {
     "B": "break in series",

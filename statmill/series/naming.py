@@ -12,7 +12,7 @@ from statmill.series.threads import Thread
 from statmill.series.thresholds import LIMITS
 
 _NOT_LATIN = re.compile(r"[\u0370-\u1dff\u2e80-\ud7ff]")
-_FREQUENCIES = {
+FREQUENCIES = {
     "A": "annual",
     "S": "half-yearly",
     "Q": "quarterly",
@@ -76,7 +76,7 @@ def _in_latin(text: str) -> str:
 def _frequency(thread: Thread) -> str:
     if thread.place.calendar in ("FY9", "9/9"):
         return "fiscal years"
-    return _FREQUENCIES[thread.points[-1].period.frequency]
+    return FREQUENCIES[thread.points[-1].period.frequency]
 
 
 _DETAILS: tuple[Callable[[Thread], str], ...] = (
