@@ -6,6 +6,7 @@ from typing import Any, Self
 
 import dagster as dg
 from dagster._core.launcher import CheckRunHealthResult, LaunchRunContext, WorkerStatus
+from procrastinate.types import JSONDict
 
 from statmill.archive import CLOUD, ONPREM
 from statmill.partitions.tags import LOCATION_TAG, PRIORITY_TAG, QUEUE_TAG, SETUP_TAG
@@ -40,7 +41,7 @@ class WorkerLauncher(dg.DefaultRunLauncher):
             return super().launch_run(context)
         name = run.tags.get(QUEUE_TAG) if location == CLOUD else None
         name = name or DEFAULT_QUEUES[location]
-        job = {"run_id": run.run_id, "setup": int(run.tags.get(SETUP_TAG, 0))}
+        job: JSONDict = {"run_id": run.run_id, "setup": int(run.tags.get(SETUP_TAG, 0))}
         queue = _queue(self._databases[location])
         queue.install()
         queue.put(name, RUN_TASK, {run.run_id: job}, int(run.tags.get(PRIORITY_TAG, 0)))
@@ -53,7 +54,7 @@ class WorkerLauncher(dg.DefaultRunLauncher):
         if not run or run.is_finished:
             return False
         if not (queue := self._queue_of(run)):
-            return bool(super().terminate(run_id))
+            return bool(super().terminate(run_id))  # type: ignore[no-untyped-call]
         self._instance.report_run_canceling(run)
         if queue.take_back(run_id, interrupt=True):
             self._instance.report_run_canceled(run)

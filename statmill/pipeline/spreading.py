@@ -10,6 +10,8 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
+from procrastinate.types import JSONDict
+
 from statmill.model.errors import Outage
 from statmill.pipeline.work.text import TextJob
 from statmill.resources.ledger.rows import Document
@@ -28,7 +30,7 @@ def spread(
         yield from ranges
         return
     queue, counts = JobQueue(site.ledger.engine), Counter(job.key for job in ranges)
-    offers = {
+    offers: dict[str, JSONDict] = {
         _name(job): {
             "run_id": assignment.run_id,
             "setup": assignment.setup,

@@ -12,6 +12,7 @@ from statmill.model.keys import digest
 from statmill.pipeline.inbox import inbox_files, put_away
 from statmill.pipeline.ingest import unseen
 from statmill.pipeline.standing import load_standings, work_of
+from statmill.pipeline.stretches import underway_ids, unstarted_ids
 from statmill.resources.site import Site
 from statmill.sensors.requests import LEFT_TO_SCHEDULE, Answer, is_running, request_batches
 from statmill.sources import SourceFile
@@ -42,13 +43,14 @@ def inbox(context: dg.SensorEvaluationContext, site: dg.ResourceParam[Site]) -> 
         return dg.SkipReason(LEFT_TO_SCHEDULE)
     due = [
         standing
-        for standing in load_standings(site)
-        if (standing.has_work() and not standing.promoted)
+        for standing in load_standings(site, underway_ids(site))
+        if standing.has_work()
         or (standing.document.cause and standing.document.document_id in arrived)
     ]
-    if not due and len(files) > len(settled):
+    work = dict.fromkeys(unstarted_ids(site), "") | work_of(due)
+    if not work and len(files) > len(settled):
         return dg.SkipReason(f"{len(files) - len(settled)} files may still be being copied.")
-    return request_batches(context.instance, site, work_of(due))
+    return request_batches(context.instance, site, work)
 
 
 def _new_files(site: Site) -> Iterator[SourceFile]:

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 
 from procrastinate import JobContext
 from procrastinate.job_context import AbortReason
+from procrastinate.types import JSONDict
 
 from statmill.model.errors import DocumentError, Outage, StatmillError
 from statmill.model.facts import Stage
@@ -51,7 +52,7 @@ class Tasks:
                 self.tell(f"Run {run_id}: cancelled.")
             else:
                 # As a new job, because scaling down must not use up a long run's attempts.
-                again = {run_id: {"run_id": run_id, "setup": adopted}}
+                again: dict[str, JSONDict] = {run_id: {"run_id": run_id, "setup": adopted}}
                 JobQueue(self.ledger.engine).put(job.queue, RUN_TASK, again, job.priority)
                 self.tell(f"Run {run_id}: handed back.")
         else:
