@@ -67,6 +67,7 @@ def test_a_figure_is_described_by_a_real_server(server, archive, tmp_path):
     write_chart(tmp_path / "chart.pdf")
     archive.configure(
         '[ladder]\nvision_provider = "local"\n[remote]\nenabled = true\n'
+        "seconds_per_call = 800\n"
         f'[remote.providers.local]\nkind = "openai"\nurl = "{server}"\nmodel = "smolvlm"\n'
         "max_tokens = 400\n"
     )
