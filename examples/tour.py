@@ -32,6 +32,7 @@ Next:
   export STATMILL_ARCHIVE={archive}
   statmill trace {value_id} --png misprint.png
   statmill correct {value_id} {suggestion:g} --kind source_error --reason "Digits swapped"
+  statmill search northport loaded
   statmill sql "FROM data LIMIT 5"
   statmill ui""")
 

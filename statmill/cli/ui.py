@@ -34,7 +34,7 @@ def ui(
         bool, typer.Option("--pages-only", help="Start no Dagster, since it runs elsewhere.")
     ] = False,
 ) -> None:
-    """Serve the review pages and Dagster's UI, and run the sensors that carry changes."""
+    """Serve the catalog, the review pages and Dagster's UI, and run the sensors."""
     from statmill.locations.serving import LOOPBACK, dagster_running
     from statmill.settings import load_settings
     from statmill.web.access import load_access
@@ -52,7 +52,8 @@ def ui(
     pages = pages_running(found, settings, port + 1, access, restricted, only)
     with suppress(KeyboardInterrupt), pages:
         address = f"[{host}]" if ":" in host else host
-        say(f"Review pages: {settings.pages_url or f'http://{address}:{port + 1}'}", style="green")
+        link = settings.pages_url or f"http://{address}:{port + 1}"
+        say(f"Catalog and review pages: {link}", style="green")
         if access.exposed and not settings.pages_url.startswith("https:"):
             say("Passwords travel unencrypted. Put an HTTPS proxy in front.", style="yellow")
         if pages_only:
