@@ -22,7 +22,7 @@ def test_an_answer_of_each_kind_reaches_the_next_release(doubts, queue):
         answer(queue, items(queue, matter)[0].key, "accept")
     assert {item.matter for item in items(queue)} == {"sample"}
 
-    doubts.run()
+    doubts.run(code=1)
 
     assert queue.backlog().release == 2
     left = [(item.matter, item.file_name) for item in items(queue) if item.matter != "sample"]
@@ -98,7 +98,7 @@ def test_an_answer_is_timed_once_however_many_values_it_covers(queue):
         (Matter.VALUE, "correct", {"text": "spring", "change": "period"}, "is no period"),
         (Matter.VALUE, "correct", {"text": " ", "change": "row_label"}, "Type the new row label"),
         (Matter.TABLE, "correct", {"text": "5"}, "table_unit_mult, table_unit, table_period"),
-        (Matter.FAILED, "reject", {}, "takes only accept"),
+        (Matter.PAGES, "reject", {}, "takes only accept"),
     ],
 )
 def test_a_wrong_answer_is_explained_and_leaves_the_item_open(

@@ -23,7 +23,7 @@ def test_misreadings_count_as_errors_and_the_publishers_own_do_not(doubts, queue
     answer(queue, drawn[3], "reject")
     assert queue.backlog().progress(Selection()).error_rate == ErrorRate(5, checked=4, wrong=2)
 
-    doubts.run()
+    doubts.run(code=1)
 
     assert [item.key for item in items(queue, Matter.SAMPLE)] == drawn[4:]
     assert "50.0% (2 of 4 checked; 95% interval 15.0% to 85.0%)" in doubts("review", "status")
