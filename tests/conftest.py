@@ -4,6 +4,8 @@ import shutil
 import pytest
 from hypothesis import settings
 
+from tests.start_up import share_start_up
+
 pytest_plugins = ["tests.services"]
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -16,7 +18,12 @@ for name in list(os.environ):
 os.environ["DAGSTER_DISABLE_TELEMETRY"] = "1"
 
 
+def pytest_addoption(parser):
+    parser.addoption("--full-size", action="store_true", help="give two workers 200 documents")
+
+
 def pytest_configure(config):
+    share_start_up()
     config.addinivalue_line("markers", "needs(program): the test runs a system program")
 
 

@@ -1,12 +1,16 @@
 """What sqlglot can tell of a model's columns: their comments, and where they come from."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 
 import sqlglot
 from sqlglot import exp
 from sqlglot.errors import SqlglotError
 from sqlglot.lineage import lineage
+
+Origins = tuple[tuple[str, str], ...]
 
 
 @dataclass(frozen=True)
@@ -14,7 +18,7 @@ class Column:
     name: str
     type: str
     description: str = ""
-    origins: tuple[tuple[str, str], ...] = ()
+    origins: Origins = ()
     """Pairs of a model or source and its column."""
 
 
@@ -25,15 +29,8 @@ def describe_columns(
 
     DuckDB accepts more than sqlglot does; such a query just has no lineage.
     """
-    comments: dict[str, str] = {}
-    origins: dict[str, tuple[tuple[str, str], ...]] = {}
-    try:
-        query = sqlglot.parse_one(sql, dialect="duckdb")
-        if isinstance(query, exp.Query):
-            comments = {s.alias_or_name.lower(): _comment(s) for s in query.selects}
-            origins = _origins(query, known)
-    except SqlglotError:
-        pass
+    names = tuple((table, tuple(c.name for c in columns)) for table, columns in known.items())
+    comments, origins = _analyse(sql, names)
     described = {(table, c.name.lower()): c.description for table in known for c in known[table]}
     columns = []
     for name, kind in types.items():
@@ -44,14 +41,26 @@ def describe_columns(
     return columns
 
 
+@lru_cache(maxsize=256)
+def _analyse(
+    sql: str, tables: tuple[tuple[str, tuple[str, ...]], ...]
+) -> tuple[dict[str, str], dict[str, Origins]]:
+    with suppress(SqlglotError):
+        query = sqlglot.parse_one(sql, dialect="duckdb")
+        if isinstance(query, exp.Query):
+            comments = {s.alias_or_name.lower(): _comment(s) for s in query.selects}
+            with suppress(SqlglotError):
+                return comments, _origins(query, dict(tables))
+            return comments, {}
+    return {}, {}
+
+
 def _comment(selected: exp.Expr) -> str:
     return " ".join(text.strip() for node in selected.walk() for text in node.comments or ())
 
 
-def _origins(
-    query: exp.Query, known: Mapping[str, list[Column]]
-) -> dict[str, tuple[tuple[str, str], ...]]:
-    schema = {table: {c.name: "UNKNOWN" for c in columns} for table, columns in known.items()}
+def _origins(query: exp.Query, known: Mapping[str, tuple[str, ...]]) -> dict[str, Origins]:
+    schema = {table: dict.fromkeys(names, "UNKNOWN") for table, names in known.items()}
     origins = {}
     for name, node in lineage(None, query, schema, dialect="duckdb", trim_selects=False).items():
         leaves = {

@@ -10,6 +10,7 @@ from statmill.assets.publishing import PUBLISH_JOB
 from statmill.locations.factory import build_definitions
 from statmill.locations.home import QUIET, open_instance
 from statmill.locations.queued_runs import QueuedRuns
+from statmill.partitions.connections import kept_open
 from statmill.resources.site import Site
 
 COMMAND_TAG = "statmill/command"
@@ -53,9 +54,10 @@ class LocalRuns:
         """Failed documents are in the ledger. Whatever else fails the run is raised."""
         self._site.last_error = None
         try:
-            self._definitions.resolve_job_def(job).execute_in_process(
-                {**config.to_config_dict(), "loggers": QUIET}, self._instance, tags=self._tags
-            )
+            with kept_open(self._instance):
+                self._definitions.resolve_job_def(job).execute_in_process(
+                    {**config.to_config_dict(), "loggers": QUIET}, self._instance, tags=self._tags
+                )
         except dg.DagsterExecutionInterruptedError:
             raise KeyboardInterrupt from None
         except Exception as error:

@@ -22,6 +22,8 @@ from statmill.resources.drain import Drain
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
+START_METHOD = "spawn"
+"""A worker then has the parsers that are installed now, and none of the run's threads."""
 DEFAULT_MEMORY_MB = 4096
 TASKS_AHEAD = 4
 """Per worker: enough to keep it busy, few enough that finished results do not pile up."""
@@ -43,8 +45,8 @@ class Pool:
         self._processes = ProcessPool(
             self.workers,
             initializer=_prepare_worker,
-            initargs=(memory_mb,),
-            context=multiprocessing.get_context("spawn"),
+            initargs=(memory_mb, dict(os.environ)),
+            context=multiprocessing.get_context(START_METHOD),
         )
 
     def __enter__(self) -> Self:
@@ -144,7 +146,10 @@ def _guarded(function: Callable[[Task], Result], task: Task) -> Result:
         raise DocumentError(Cause.CRASHED, problem) from None
 
 
-def _prepare_worker(memory_mb: int) -> None:
+def _prepare_worker(memory_mb: int, environment: dict[str, str]) -> None:
+    # A worker that is forked from a server would have the server's.
+    os.environ.clear()
+    os.environ.update(environment)
     # Libraries print parts of the document when it is odd, and those may be restricted.
     silence = os.open(os.devnull, os.O_WRONLY)
     os.dup2(silence, 1)

@@ -1,3 +1,4 @@
+import multiprocessing
 import os
 import signal
 import time
@@ -12,7 +13,7 @@ def signal_the_run(task):
     number, times, seconds = task
     time.sleep(0.5)
     for _ in range(times):
-        os.kill(os.getppid(), number)
+        os.kill(multiprocessing.parent_process().pid, number)
         time.sleep(0.1)
     time.sleep(seconds)
     return "finished"

@@ -1,4 +1,7 @@
-"""200 documents on two workers, with Postgres and an S3 server, against the embedded run."""
+"""Two workers, with Postgres and an S3 server, against the embedded run.
+
+They get 24 documents, and with `--full-size` 200.
+"""
 
 from contextlib import closing
 
@@ -12,8 +15,7 @@ from tests.archives import TestArchive
 from tests.services import query
 from tests.workers.fleet import until
 
-TOWNS, EDITIONS = 50, 4
-DOCUMENTS = TOWNS * EDITIONS
+EDITIONS = 4
 SETTINGS = """
 [queue]
 dead_seconds = 15
@@ -44,24 +46,29 @@ def published(archive):
 
 
 @pytest.fixture(scope="module")
-def documents(tmp_path_factory):
+def towns(pytestconfig):
+    return 50 if pytestconfig.getoption("--full-size") else 6
+
+
+@pytest.fixture(scope="module")
+def documents(towns, tmp_path_factory):
     folder = tmp_path_factory.mktemp("documents")
-    for town in range(TOWNS):
+    for town in range(towns):
         write_bulletins(folder / f"town-{town}", range(EDITIONS))
     return folder
 
 
 @pytest.fixture(scope="module")
-def embedded(documents, tmp_path_factory):
+def embedded(towns, documents, tmp_path_factory):
     archive = stewards(tmp_path_factory.mktemp("embedded"))
     archive.run(documents)
-    assert archive.one("SELECT count(*) FROM observations") == TOWNS * 13 * 9
+    assert archive.one("SELECT count(*) FROM observations") == towns * 13 * 9
     return published(archive)
 
 
 @pytest.mark.parametrize("with_faults", [False, True], ids=["calm", "with faults"])
 def test_nothing_is_done_twice_or_lost_and_the_values_are_the_embedded_runs(
-    with_faults, documents, fleet, database, postgres, s3, tmp_path, request
+    with_faults, towns, documents, fleet, database, postgres, s3, tmp_path, request
 ):
     def results(condition):
         try:
@@ -69,16 +76,17 @@ def test_nothing_is_done_twice_or_lost_and_the_values_are_the_embedded_runs(
         except psycopg2.OperationalError:
             return 0
 
+    count = towns * EDITIONS
     archive = stewards(tmp_path / "archive")
     fleet.workers("first", "second")
     steward = {"STORAGE_URL": s3.new_bucket(), "STATMILL_QUEUE__LAUNCHER": "workers"}
     fleet.start("run", "run", documents, "--archive", archive.folder, **steward)
     if with_faults:
-        until(lambda: results("worker = 'first'") >= DOCUMENTS / 20)
+        until(lambda: results("worker = 'first'") >= count / 20)
         fleet["first"].kill()
-        until(lambda: results("worker = 'second' AND stage = 'layout'") >= DOCUMENTS / 20)
+        until(lambda: results("worker = 'second' AND stage = 'layout'") >= count / 20)
         s3.restart(away_seconds=2)
-        until(lambda: results("stage = 'extract'") >= DOCUMENTS / 4)
+        until(lambda: results("stage = 'extract'") >= count / 4)
         assert query(database, "SELECT FROM runs WHERE status = 'STARTED'")
         postgres.restart(away_seconds=2)
 
@@ -92,7 +100,7 @@ def test_nothing_is_done_twice_or_lost_and_the_values_are_the_embedded_runs(
     assert query(database, "SELECT count(*) FROM event_logs") == events, "it was delivered twice"
 
     stages = "SELECT count(*), count(DISTINCT document_id) FROM stage_log GROUP BY stage, outcome"
-    assert set(query(database, stages)) == {(DOCUMENTS, DOCUMENTS)}
+    assert set(query(database, stages)) == {(count, count)}
     assert query(database, "SELECT status FROM runs") == [("SUCCESS",)] * 3
     assert query(database, "SELECT count(*) FROM procrastinate_jobs") == [(0,)]
     assert '"worker": "second"' in (archive.folder / "statmill.log").read_text()
