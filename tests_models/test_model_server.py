@@ -1,6 +1,7 @@
 """A figure, described by SmolVLM-256M through llama.cpp's server on loopback."""
 
 import json
+import os
 import re
 import socket
 import subprocess
@@ -31,8 +32,14 @@ def server(weights_folder, tmp_path):
         port = probe.getsockname()[1]
     command = ["llama-server", "--model", model, "--mmproj", projector, "--offline"]
     command += ["--host", "127.0.0.1", "--port", str(port), "--threads", "1", "--ctx-size", "2048"]
+    # A build for any processor needs minutes for a picture, unless BLAS does its multiplying.
+    command += ["--flash-attn", "off"]
+    environment = os.environ | {"MTMD_BACKEND_DEVICE": "BLAS"}
     log = tmp_path / "server.log"
-    with log.open("w") as out, subprocess.Popen(command, stdout=out, stderr=out) as process:
+    with (
+        log.open("w") as out,
+        subprocess.Popen(command, env=environment, stdout=out, stderr=out) as process,
+    ):
         try:
             assert is_ready(f"http://127.0.0.1:{port}/health", process), log.read_text()
             yield f"http://127.0.0.1:{port}/v1"

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from enum import StrEnum
 from threading import Lock
-from typing import Any
+from typing import Any, cast
 
 import matplotlib as mpl
 from markupsafe import Markup
@@ -18,6 +18,7 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import TightLayoutEngine
+from matplotlib.transforms import Transform
 
 from statmill.plots.svg import Spot, inline_svg, printable
 
@@ -198,7 +199,7 @@ def _finish(axes: Axes, title: str, drawn: Sequence[Line] = ()) -> Markup:
         text, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type"))
     )
     floor, height = axes.get_ylim()[0], figure.bbox.height
-    spots, to_pixels = [], axes.transData.frozen().transform
+    spots, to_pixels = [], cast(Transform, axes.transData.frozen()).transform
     for line in drawn:
         radius = 4 if len(line.points) <= MOST_ROOMY_POINTS else 2
         for point in (point for point in line.points if point.tip or point.link):

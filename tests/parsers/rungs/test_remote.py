@@ -64,6 +64,20 @@ def test_after_an_outage_only_the_pages_that_waited_climb(archive, mixed, one_oc
     assert width > 3 * height
 
 
+def test_a_language_model_is_shown_the_words_and_confirms_none_of_them(
+    archive, tmp_path, one_ocr_engine
+):
+    with_picture(document(""), picture(TITLE + table(CATCH))).save(tmp_path / "catch.pdf")
+    with OpenAiServer(lambda _: {"header_rows": 1, "rows": CATCH}) as server:
+        archive.configure('[ladder]\nlanguage_provider = "model"\n' + server.toml())
+        archive.run(tmp_path / "catch.pdf", "--parser", "language")
+    (asked,) = server.asked
+    assert not asked.pictures
+    assert [line.split() for line in asked.document.splitlines()][-1] == list(CATCH[-1])
+    assert archive.query("SELECT route FROM pages") == [("language",)]
+    assert archive.query("SELECT state, count(*) FROM readings GROUP BY 1") == [("flagged", 12)]
+
+
 def test_a_description_is_marked_as_a_models(archive, tmp_path):
     document(text(40, 35, "Chart") + BARS).save(tmp_path / "chart.pdf")
     outputs = "--markdown", tmp_path / "m.md", "--json", tmp_path / "j.json"
