@@ -9,6 +9,7 @@ import msgspec
 import openai
 from msgspec import Struct
 from openai.types.chat import ChatCompletionContentPartParam
+from openai.types.shared_params import ResponseFormatJSONSchema
 
 from statmill.providers.exchange import (
     Prompt,
@@ -42,6 +43,10 @@ class OpenAiBackend:
             for png in prompt.pictures
         ]
         content.append({"type": "text", "text": prompt.user})
+        form: ResponseFormatJSONSchema = {
+            "type": "json_schema",
+            "json_schema": {"name": "answer", "schema": prompt.schema},
+        }
         with _translated():
             response = self._client.chat.completions.with_raw_response.create(
                 model=self.options.model,
@@ -49,10 +54,7 @@ class OpenAiBackend:
                     {"role": "system", "content": prompt.system},
                     {"role": "user", "content": content if prompt.pictures else prompt.user},
                 ],
-                response_format={
-                    "type": "json_schema",
-                    "json_schema": {"name": "answer", "schema": prompt.schema},
-                },
+                response_format=form if prompt.schema else openai.omit,
                 temperature=0,
                 # Ollama ignores its successor, max_completion_tokens.
                 max_tokens=self.options.max_tokens,

@@ -1,6 +1,7 @@
 """What a model is asked about a part of a page: to read a table, or to describe a picture."""
 
-from typing import Annotated, Literal
+import textwrap
+from typing import Annotated
 
 from msgspec import Meta, Struct
 
@@ -13,7 +14,7 @@ MIN_SHARE_OF_NUMBERS = 0.8
 """Of those seen in a region. OCR splits some numbers and takes some specks for digits."""
 MIN_DESCRIPTION_LETTERS = 8
 MAX_DESCRIPTION_LENGTH = 1000
-"""In characters. It stops a small model that repeats itself without end."""
+"""In characters. Some models go on, whatever they are asked."""
 
 READ_TABLE = """\
 Transcribe the table. The picture, if there is one, shows it; the text, if there is any, is what \
@@ -38,11 +39,6 @@ class Transcript(Struct, frozen=True):
     rows: list[list[str]]
 
 
-class Description(Struct, frozen=True):
-    kind: Literal["chart", "map", "stamp", "signature", "logo", "photograph", "diagram", "other"]
-    text: Annotated[str, Meta(max_length=MAX_DESCRIPTION_LENGTH)]
-
-
 def read_table(
     provider: Provider, png: bytes | None, numbers: int = 0, text: str = ""
 ) -> Answer[Table]:
@@ -53,8 +49,11 @@ def read_table(
     return Answer(table, answer.model).after(answer)
 
 
-def describe(provider: Provider, png: bytes, caption: str = "") -> Answer[Description]:
-    return provider.ask(Question(DESCRIBE, caption, (png,)), Description, _check_description)
+def describe(provider: Provider, png: bytes, caption: str = "") -> Answer[str]:
+    """In prose: made to write JSON, a small model gives only a word that it sees printed."""
+    answer = provider.ask(Question(DESCRIBE, caption, (png,)), str, _check_description)
+    text = textwrap.shorten(answer.value, MAX_DESCRIPTION_LENGTH, placeholder=" …")
+    return Answer(text, answer.model).after(answer)
 
 
 def check_numbers(given: int, seen: int) -> None:
@@ -77,8 +76,8 @@ def _check_table(transcript: Transcript, numbers: int) -> None:
         raise RemoteError(Fault.MALFORMED, "gave a table without a body")
 
 
-def _check_description(description: Description) -> None:
-    if sum(map(str.isalpha, description.text)) < MIN_DESCRIPTION_LETTERS:
+def _check_description(description: str) -> None:
+    if sum(map(str.isalpha, description)) < MIN_DESCRIPTION_LETTERS:
         raise RemoteError(Fault.SHORT, "gave an empty description")
 
 

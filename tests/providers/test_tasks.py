@@ -5,7 +5,7 @@ from PIL import Image
 
 from statmill.model.origin import Origin
 from statmill.providers import Fault, RemoteError
-from statmill.providers.tasks import Description, describe, read_table
+from statmill.providers.tasks import describe, read_table
 from tests.tables.sheets.sketch import drawn
 
 
@@ -47,10 +47,10 @@ def test_an_empty_short_or_ragged_table_is_a_failure(one_server, tmp_path, png, 
 
 
 def test_a_picture_is_described_with_its_caption_as_data(server, tmp_path, png):
-    server.answer = {"kind": "stamp", "text": "The harbour master's stamp."}
+    server.answer = "<think>A seal?</think> The harbour master's\nstamp."
     provider = server.gateway(tmp_path).provider("model")
-    assert describe(provider, png, "Seal").value == Description("stamp", server.answer["text"])
+    assert describe(provider, png, "Seal").value == "The harbour master's stamp."
     assert server.asked[0].document == "Seal"
-    server.answer = {"kind": "other", "text": " ... "}
+    server.answer = " ... "
     with pytest.raises(RemoteError, match="gave an empty description"):
         describe(provider, png)

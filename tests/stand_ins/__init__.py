@@ -2,7 +2,7 @@
 
 The real SDKs talk to them. Each is a context manager:
 
-    with OpenAiServer(answer={"kind": "chart", "text": "Catch by year"}) as server:
+    with OpenAiServer(answer="A chart of the catch by year.") as server:
         server.fail(THROTTLE, CUT_OFF)          # the next two requests
         server.fail(OUTAGE, always=True)        # every one, until server.fail()
         archive.configure(server.toml("local", input_price=1))

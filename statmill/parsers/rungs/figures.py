@@ -38,7 +38,7 @@ def describe_figures(provider: str, path: Path, mime: str, page: Page, suspended
         except RemoteError as error:
             page = _after_failure(page, error)
         else:
-            described = (*page.descriptions, Description(box, answer.value.text, answer.model))
+            described = (*page.descriptions, Description(box, answer.value, answer.model))
             page = replace(charged(page, answer.cost, answer.sent_to), descriptions=described)
     return replace(page, seconds=page.seconds + time.perf_counter() - started)
 

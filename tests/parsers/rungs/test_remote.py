@@ -22,7 +22,7 @@ LADDER = '[ladder]\nvision_provider = "model"\n'
 def answer(asked):
     if "Transcribe" in asked.system:
         return {"header_rows": 1, "rows": CATCH}
-    return {"kind": "chart", "text": DESCRIPTION}
+    return DESCRIPTION
 
 
 @pytest.fixture
