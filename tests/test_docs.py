@@ -40,7 +40,7 @@ def test_every_setting_and_command_is_documented():
     manual = "\n".join(page.read_text("utf-8") for page in PAGES)
     models = (Settings, Collection, *Section.__subclasses__())
     assert [name for model in models for name in model.model_fields if name not in manual] == []
-    commands = typer.main.get_command(app).commands
+    commands = [name for name, c in typer.main.get_command(app).commands.items() if not c.hidden]
     assert [name for name in commands if not re.search(f"(`|statmill ){name}", manual)] == []
 
 

@@ -47,7 +47,7 @@ def test_dagsters_role_can_queue_a_job_and_take_it_back(deployment, tmp_path):
         daemon = JobQueue(
             sa.create_engine(deployment.url("dagster", "onprem"), poolclass=sa.NullPool)
         )
-        daemon.put("restricted", "run", [("one", {})])
+        daemon.put("restricted", "run", {"one": {}})
         assert JobQueue(ledger.engine).is_open("one")
         assert daemon.take_back("one")
 
