@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from typing import Any, Self, TypeVar, cast
+from uuid import uuid4
 
 import dagster as dg
 import sqlalchemy as sa
@@ -100,12 +101,19 @@ class QueuedRuns:
         ]
 
     def _submit(self, job: str, config: dg.RunConfig, tags: dict[str, str]) -> str:
+        tried: list[str] = []
+
         def submit() -> str:
-            run = self._instance.create_run_for_job(
-                self._definitions.resolve_job_def(job),
-                run_config=config.to_config_dict(),
-                tags=self._tags | tags,
-            )
+            # An attempt that lost the database may have left its run, which would wait for ever.
+            run = self._instance.get_run_by_id(tried[-1]) if tried else None
+            if not run or run.is_finished:
+                tried.append(str(uuid4()))
+                run = self._instance.create_run_for_job(
+                    self._definitions.resolve_job_def(job),
+                    run_id=tried[-1],
+                    run_config=config.to_config_dict(),
+                    tags=self._tags | tags,
+                )
             self._submitted.append(run.run_id)
             # Only the default launcher looks at the workspace.
             return self._instance.launch_run(run.run_id, cast(Any, None)).run_id

@@ -1,6 +1,6 @@
 """Two workers, with Postgres and an S3 server, against the embedded run.
 
-They get 24 documents, and with `--full-size` 200.
+They get 24 documents, under faults. With `--full-size` they get 200, and a calm run too.
 """
 
 from contextlib import closing
@@ -66,7 +66,11 @@ def embedded(towns, documents, tmp_path_factory):
     return published(archive)
 
 
-@pytest.mark.parametrize("with_faults", [False, True], ids=["calm", "with faults"])
+def pytest_generate_tests(metafunc):
+    calm = [False] if metafunc.config.getoption("--full-size") else []
+    metafunc.parametrize("with_faults", [*calm, True], ids=lambda f: "with faults" if f else "calm")
+
+
 def test_nothing_is_done_twice_or_lost_and_the_values_are_the_embedded_runs(
     with_faults, towns, documents, fleet, database, postgres, s3, tmp_path, request
 ):
