@@ -5,7 +5,7 @@ import pytest
 from tests.archives import CATCH_2022, bulletin, catch_bulletins
 from tests.serving import browser_page, eventually, ui_running
 
-SETTINGS = 'parser = "trial"\nworkers = 1\n[sensors]\ninterval_seconds = 3\nsettle_seconds = 1'
+SETTINGS = 'parser = "trial"\nworkers = 1\n[sensors]\ninterval_seconds = 5\nsettle_seconds = 1'
 OBSERVATIONS = "FROM observations ORDER BY ALL"
 UPGRADES = "SELECT DISTINCT status, split_part(new_versions, ',', 1) FROM upgrades"
 
@@ -34,7 +34,7 @@ def test_the_daemon_takes_in_a_file_holds_a_bad_parser_and_promotes_a_good_one(
     parser_version.write_text("1-blind")
     archive.run(catch_bulletins(tmp_path / "fisheries")[0])
 
-    with ui_running(archive):
+    with ui_running(archive, "--only", "cloud"):
         bulletin(
             archive.folder / "inbox" / "fisheries" / "catch-2022.pdf", "2 March 2023", CATCH_2022
         )

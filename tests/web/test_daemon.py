@@ -15,7 +15,7 @@ MODEL = """
 
 @pytest.mark.needs("chromium")
 def test_a_correction_typed_in_the_browser_reaches_all_that_derives_from_it(sample):
-    sample.configure("[sensors]\ninterval_seconds = 2\n[review]\nbatch_seconds = 0")
+    sample.configure("[sensors]\ninterval_seconds = 5\n[review]\nbatch_seconds = 0")
     (sample.folder / "models" / "midriver.sql").write_text(MODEL)
     sample.run()
     ((value_id, series_id, document_id),) = sample.query(
@@ -24,7 +24,7 @@ def test_a_correction_typed_in_the_browser_reaches_all_that_derives_from_it(samp
     versions = dict(sample.query("SELECT series_id, version FROM series"))
     assert sample.one("FROM midriver") == 3077
 
-    with ui_running(sample) as (_, pages), browser_page() as tab:
+    with ui_running(sample, "--only", "cloud") as (_, pages), browser_page() as tab:
         tab.goto(f"{pages}/cloud/documents/{document_id}")
         tab.get_by_role("link", name="577", exact=True).click()
         press(tab, *"575")
