@@ -151,21 +151,12 @@ class BatchRun:
     def _result(
         self, step: Step, facts: Facts, seconds: float, output: str, outcome: Outcome = Outcome.DONE
     ) -> StageResult:
-        return StageResult(
-            document_id=step.before.document_id,
-            stage=step.stage,
-            key=step.key,
-            input=step.before.output,
-            output=output,
-            outcome=outcome,
-            facts=facts,
-            site=self.site.settings.site,
-            worker=self.site.settings.monitoring.worker_name,
-            seconds=seconds,
-            batch_id=self.batch_id,
-        )
+        result = step.attempt(self.site, self.batch_id)
+        result.facts, result.seconds = facts, seconds
+        result.output, result.outcome = output, outcome
+        return result
 
     def _failure(self, step: Step, error: DocumentError) -> StageResult:
-        result = self._result(step, step.before.facts, 0.0, "", Outcome.FAILED)
+        result = step.attempt(self.site, self.batch_id)
         result.cause, result.problem = error.cause, error.problem
         return result

@@ -17,6 +17,7 @@ from statmill.resources.site import Site
 def chunk_documents(
     site: Site, batch_id: str, due: Sequence[tuple[Standing, Step]]
 ) -> Iterator[StageResult]:
+    steps = {step.key: step for _, step in due}
     by_key = {step.key: (standing.document, step.before) for standing, step in due}
     gateway = site.settings.remote.gateway(site.archive.folder, site.store)
     jobs = (
@@ -40,18 +41,8 @@ def chunk_documents(
     for done, (job, chunked) in enumerate(site.pool.map(cut_into_chunks, jobs, seconds), 1):
         site.on_progress(Stage.CHUNKS, done, len(due))
         _, layout = by_key[job.key]
-        result = StageResult(
-            document_id=job.document_id,
-            stage=Stage.CHUNKS,
-            key=job.key,
-            input=job.layout,
-            outcome=Outcome.FAILED,
-            problem=chunked.problem,
-            facts=layout.facts,
-            site=site.settings.site,
-            worker=site.settings.monitoring.worker_name,
-            batch_id=batch_id,
-        )
+        result = steps[job.key].attempt(site, batch_id)
+        result.problem = chunked.problem
         if isinstance(chunked, DocumentError):
             result.cause = chunked.cause
         else:

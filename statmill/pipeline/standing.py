@@ -70,6 +70,20 @@ class Step(Struct, frozen=True):
         """The result, if later stages can build on it."""
         return self.result if self.result and self.result.outcome != Outcome.FAILED else None
 
+    def attempt(self, site: Site, batch_id: str) -> StageResult:
+        """A new entry of the stage log. It is a failure until it is given an outcome."""
+        return StageResult(
+            document_id=self.before.document_id,
+            stage=self.stage,
+            key=self.key,
+            input=self.before.output,
+            outcome=Outcome.FAILED,
+            facts=self.before.facts,
+            site=site.settings.site,
+            worker=site.settings.monitoring.worker_name,
+            batch_id=batch_id,
+        )
+
 
 @dataclass(frozen=True)
 class Standing:
