@@ -17,7 +17,7 @@ import psutil
 
 from benchmarks.bulletins import write_bulletins
 from statmill.archive import Archive
-from statmill.locations.factory import build_definitions
+from statmill.locations.factory import definitions_for
 from statmill.partitions.documents import add_partitions
 from statmill.pipeline.ingest import ingest
 from statmill.resources.site import Site
@@ -65,8 +65,7 @@ def register(archive: Archive, folder: Path, count: int) -> None:
 
 def tick_sensors(archive: Archive) -> None:
     with Site(archive) as site, TestArchive(archive.root).dagster() as instance:
-        resource = dg.ResourceDefinition.hardcoded_resource(site)
-        definitions = build_definitions(archive.location, archive, resource)
+        definitions = definitions_for(site)
         for sensor in definitions.sensors or ():
             context = dg.build_sensor_context(
                 instance, sensor_name=sensor.name, resources={"site": site}

@@ -10,7 +10,10 @@ from statmill.cli.console import complain, say
 from statmill.cli.options import ArchiveOption
 from statmill.model.errors import StatmillError, UsageError
 
+models = typer.Typer(no_args_is_help=True, help="Fetch the weights of local models.")
 
+
+@models.command()
 def fetch(
     folder: Annotated[
         Path | None, typer.Argument(metavar="[DIR]", help="Default: the setting models.folder.")

@@ -1,4 +1,4 @@
-"""The `statmill` command: its table of commands, and the one handler of errors."""
+"""The `statmill` command, and the one handler of errors."""
 
 import gc
 import io
@@ -9,36 +9,13 @@ from typing import Annotated
 import typer
 
 from statmill import __version__
-from statmill.cli import correct, documents, review, series, upgrade, upkeep
-from statmill.cli.commands import analysis, backlog, models, search, sites, workers
+from statmill.cli.commands import add_commands
 from statmill.cli.console import complain, say
-from statmill.cli.doctor import doctor
-from statmill.cli.evaluate import evaluate
-from statmill.cli.parse import parse
-from statmill.cli.run import run
-from statmill.cli.sql import sql
-from statmill.cli.status import status
-from statmill.cli.trace import trace
-from statmill.cli.ui import ui
 from statmill.model.errors import StatmillError
 from statmill.resources.drain import handling
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for command in (run, parse, status, trace, sql, evaluate, ui, doctor):
-    app.command()(command)
-for chore in (upkeep.check, upkeep.rebuild, upkeep.metrics):
-    app.command()(chore)
-for change in (correct.correct, correct.add):
-    app.command(context_settings=correct.TAKES_NEGATIVE_NUMBERS)(change)
-app.command("break")(correct.declare_break)
-app.command()(correct.undo)
-app.command()(documents.withdraw)
-for area in (analysis, backlog, models, search, sites, workers):
-    app.add_typer(area.app)
-app.add_typer(review.app, name="review")
-app.add_typer(series.app, name="series")
-app.add_typer(documents.collection, name="collection")
-app.add_typer(upgrade.app, name="upgrade")
+add_commands(app)
 
 
 @app.callback(invoke_without_command=True)

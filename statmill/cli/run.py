@@ -65,7 +65,8 @@ def run(
                 standings = load_standings(site)
                 due |= {s.document.document_id for s in standings if s.has_work()}
                 due |= to_retry(site, standings, only_sent_back=bool(sources))
-                release = bring_up_to_date(site, due, retry=True)
+                unfinished = {s.document.document_id for s in standings if s.has_work(retry=True)}
+                release = bring_up_to_date(site, due & unfinished, retry=True)
                 put_away(site)
             if not due:
                 places = map(without_secrets, sources or [inbox_location(site)])

@@ -10,6 +10,7 @@ from statmill.cli.console import say, show_fields, show_table
 from statmill.cli.options import ArchiveOption, JsonOption, RestrictedOption, open_site
 
 if TYPE_CHECKING:
+    from statmill.pipeline.standing import Standing
     from statmill.resources.site import Site
 
 PROBLEMS_SHOWN = 20
@@ -43,7 +44,7 @@ def status(
             ("Documents", _tally(report["statuses"]) or "none"),
             (
                 "Collections",
-                ", ".join(f"{name} ({n:,})" for name, n in report["collections"].items()),
+                ", ".join(f"{name} ({n:,})" for name, n in sorted(report["collections"].items())),
             ),
             ("Values", _tally(report["values"])),
             ("Series", f"{report['series']:,}"),
@@ -67,24 +68,13 @@ def _report(site: "Site") -> dict[str, Any]:
     from statmill.pipeline.halts import halt_message, open_halts
     from statmill.pipeline.release import last_failure, release_key
     from statmill.pipeline.standing import load_standings
+    from statmill.pipeline.stretches import touched_ids, unstarted_files
     from statmill.resources.ledger.rows import Release
 
-    standings = load_standings(site)
-    documents = [
-        {
-            "document_id": standing.document.document_id,
-            "file_name": standing.document.file_name,
-            "collection": standing.document.collection,
-            "edition_date": standing.facts.edition_date,
-            "pages": standing.facts.pages,
-            "status": standing.status.value,
-            "next_stage": next((step.stage.value for step in standing.due()), None),
-            "needs_attention": standing.needs_attention,
-            "cause": standing.cause or None,
-            "problem": standing.problem or None,
-        }
-        for standing in standings
-    ]
+    rows = {name: _row(name, *file) for name, file in unstarted_files(site).items()}
+    standings = load_standings(site, touched_ids(site))
+    rows |= {standing.document.document_id: _started_row(standing) for standing in standings}
+    documents = [rows[name] for name in sorted(rows)]
     release, due = site.ledger.last(Release), release_key(site, standings)
     values, series = published_counts(site) if site.published.exists() else ({}, 0)
     return {
@@ -103,6 +93,35 @@ def _report(site: "Site") -> dict[str, Any]:
         "values": values,
         "series": series,
         "documents": documents,
+    }
+
+
+def _row(document_id: str, file_name: str, collection: str) -> dict[str, Any]:
+    """As it stands before anything is tried."""
+    return {
+        "document_id": document_id,
+        "file_name": file_name,
+        "collection": collection,
+        "edition_date": None,
+        "pages": 0,
+        "status": "pending",
+        "next_stage": "text",
+        "needs_attention": False,
+        "cause": None,
+        "problem": None,
+    }
+
+
+def _started_row(standing: "Standing") -> dict[str, Any]:
+    document = standing.document
+    return _row(document.document_id, document.file_name, document.collection) | {
+        "edition_date": standing.facts.edition_date,
+        "pages": standing.facts.pages,
+        "status": standing.status.value,
+        "next_stage": next((step.stage.value for step in standing.due()), None),
+        "needs_attention": standing.needs_attention,
+        "cause": standing.cause or None,
+        "problem": standing.problem or None,
     }
 
 

@@ -18,7 +18,7 @@ from dagster._core.definitions.job_base import InMemoryJob
 from dagster._core.execution.api import execute_run_iterator
 
 from statmill.archive import Archive
-from statmill.locations.factory import build_definitions
+from statmill.locations.factory import definitions_for
 from statmill.locations.home import QUIET, STORAGE_VARIABLE, open_instance
 from statmill.model.errors import Outage
 from statmill.outages import outage
@@ -70,9 +70,7 @@ def _unsettled(
 
 def _execute(site: Site, instance: dg.DagsterInstance, run: dg.DagsterRun, is_last: bool) -> None:
     # The code is always this worker's own. What the run records of its origin is not trusted.
-    resource = dg.ResourceDefinition.hardcoded_resource(site)
-    definitions = build_definitions(site.archive.location, site.archive, resource)
-    job = InMemoryJob(definitions.resolve_job_def(run.job_name))
+    job = InMemoryJob(definitions_for(site).resolve_job_def(run.job_name))
     is_resumed = run.status is dg.DagsterRunStatus.STARTED
     verb = "Taken up again" if is_resumed else "Taken up"
     instance.report_engine_event(f"{verb} by {site.settings.monitoring.worker_name}.", run)

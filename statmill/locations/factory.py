@@ -45,6 +45,12 @@ def site_definitions(restricted: bool) -> dg.Definitions:
     return build_definitions(ONPREM if restricted else CLOUD, archive, site)
 
 
+def definitions_for(site: Site) -> dg.Definitions:
+    """For a process that has opened the site itself."""
+    resource = dg.ResourceDefinition.hardcoded_resource(site)
+    return build_definitions(site.archive.location, site.archive, resource)
+
+
 def build_definitions(
     location: str, archive: Archive | None, site: dg.ResourceDefinition
 ) -> dg.Definitions:

@@ -12,7 +12,7 @@ import yaml
 
 from statmill.archive import CLOUD, ONPREM, Archive
 from statmill.model.errors import UsageError
-from statmill.settings import Settings, load_settings
+from statmill.settings import Settings, load_settings, variable_scope
 
 STORAGE_VARIABLE = "DAGSTER_DATABASE_URL"
 URL_VARIABLES = (STORAGE_VARIABLE, "DATABASE_URL", "ONPREM_DATABASE_URL")
@@ -65,7 +65,7 @@ def _sites(archive: Archive) -> dict[str, Settings]:
         try:
             settings = load_settings(site.settings_file, site.restricted)
             if settings.queue.has_workers and not _is_postgres(settings.database_url):
-                variable = "ONPREM_DATABASE_URL" if site.restricted else "DATABASE_URL"
+                variable = f"{variable_scope(site.restricted)}DATABASE_URL"
                 raise UsageError(f"Workers need a Postgres database. Set {variable}.")
             sites[location] = settings
         except UsageError:

@@ -13,7 +13,7 @@ from dagster_postgres.utils import DagsterPostgresException
 from statmill.assets.documents import DOCUMENTS_JOB, batch_config, documents_of
 from statmill.assets.publishing import PUBLISH_JOB
 from statmill.locations.assigned_run import EXIT_CODE_TAG
-from statmill.locations.factory import build_definitions
+from statmill.locations.factory import definitions_for
 from statmill.locations.home import open_instance
 from statmill.model.errors import HaltedError, Outage, StatmillError, UsageError
 from statmill.outages import outage, retrying
@@ -47,8 +47,7 @@ class QueuedRuns:
 
     def __init__(self, site: Site, tell: Callable[[str], None]) -> None:
         self._site, self._tell = site, tell
-        resource = dg.ResourceDefinition.hardcoded_resource(site)
-        self._definitions = build_definitions(site.archive.location, site.archive, resource)
+        self._definitions = definitions_for(site)
         self._instance = open_instance(site.archive)
         self._queue = JobQueue(site.ledger.engine)
         self._queue.install()

@@ -7,7 +7,7 @@ import dagster as dg
 
 from statmill.assets.documents import DOCUMENTS_JOB, batch_config
 from statmill.assets.publishing import PUBLISH_JOB
-from statmill.locations.factory import build_definitions
+from statmill.locations.factory import definitions_for
 from statmill.locations.home import QUIET, open_instance
 from statmill.locations.queued_runs import QueuedRuns
 from statmill.partitions.connections import kept_open
@@ -27,8 +27,7 @@ class LocalRuns:
     def __init__(self, site: Site) -> None:
         self._site = site
         self._tags = {COMMAND_TAG: site.archive.location}
-        resource = dg.ResourceDefinition.hardcoded_resource(site)
-        self._definitions = build_definitions(site.archive.location, site.archive, resource)
+        self._definitions = definitions_for(site)
         self._instance = open_instance(site.archive)
 
     def __enter__(self) -> Self:

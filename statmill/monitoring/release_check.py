@@ -34,7 +34,9 @@ def check_tables(site: Site, release: Release) -> list[str]:
     with site.lock("release"), Draft(site.archive.warehouse) as draft:
         inputs = ReleaseInputs.load(site)
         models = [model for model in inputs.models if model.is_built_in]
-        built = build_models(draft.connection, models, inputs.sources(draft.connection, release))
+        sources = inputs.document_sources(draft.connection)
+        sources |= inputs.site_sources(draft.connection, release)
+        built = build_models(draft.connection, models, sources)
         tables = [each.model.name for each in built if each.model.materialized == "table"]
         path = duckdb.ConstantExpression(str(site.published.fetch()))
         draft.connection.execute(f"ATTACH {path} AS found (READ_ONLY)")

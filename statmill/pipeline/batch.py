@@ -79,7 +79,7 @@ class BatchRun:
     def _record(self, result: StageResult) -> None:
         if result.cause == Cause.TIMEOUT:
             # The time may have gone in waiting for the store. If so, this raises an outage.
-            self.site.store.exists("originals")
+            self.site.store.probe()
         self.site.ledger.save(result)
         self.site.log(
             f"{result.stage} {result.outcome}",

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePath
 from tempfile import TemporaryDirectory
 
-from sqlalchemy import select
+from sqlalchemy import inspect, select
 from sqlalchemy.orm import Session
 
 from statmill.inventory.reading import Entry, Inventory
@@ -65,11 +65,32 @@ def ingest(
     for file, entry in zip(files, entries, strict=True):
         if entry:
             refuse_stranger(site.settings, site.archive.restricted, file.name, entry)
+    seen = _seen(site) if files else {}
     for done, (file, entry) in enumerate(zip(files, entries, strict=True), 1):
-        with site.lock("ingest"):
-            document = _take_in(site, file, entry, collection)
+        document = seen.get((file.public_location, file.stamp))
+        if not document or _is_described_anew(site, document, entry, collection):
+            with site.lock("ingest"):
+                document = _take_in(site, file, entry, collection)
         site.on_progress("source", done, len(files))
         yield document
+
+
+def _seen(site: Site) -> dict[tuple[str, str], Document]:
+    """By the place and the stamp of their files. Most of a folder is as it was at the last run."""
+    query = (
+        select(Sighting.location, Sighting.stamp, Document)
+        .join(Document)
+        .where(Sighting.stamp != "", Document.cause == "")
+    )
+    with site.ledger.transaction() as session:
+        return {(place, stamp): document for place, stamp, document in session.execute(query)}
+
+
+def _is_described_anew(
+    site: Site, document: Document, entry: Entry | None, collection: str | None
+) -> bool:
+    _describe(site, document, entry, collection)
+    return any(field.history.has_changes() for field in inspect(document).attrs)
 
 
 def _take_in(site: Site, file: SourceFile, entry: Entry | None, collection: str | None) -> Document:

@@ -1,7 +1,7 @@
 """Linking the collections whose editions, settings or decisions have changed."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import date
 
 from statmill import series, verification
@@ -37,7 +37,9 @@ def link_jobs(site: Site, standings: Sequence[Standing]) -> dict[str, LinkJob]:
     return jobs
 
 
-def link_collections(site: Site, standings: Sequence[Standing]) -> list[str]:
+def link_collections(
+    site: Site, standings: Sequence[Standing], meanwhile: Callable[[], object]
+) -> list[str]:
     """Brings the linkings up to date, and returns the collections that were linked again."""
     wanted = link_jobs(site, standings)
     current = {row.collection: row for row in site.ledger.rows(LinkedCollection)}
@@ -48,7 +50,7 @@ def link_collections(site: Site, standings: Sequence[Standing]) -> list[str]:
         row for name, row in current.items() if name not in wanted or wanted[name].key != row.key
     ]
     site.on_progress("link", 0, len(due))
-    for done, (job, failure) in enumerate(site.pool.map(link, due) if due else (), 1):
+    for done, (job, failure) in enumerate(site.pool.map(link, due, meanwhile=meanwhile), 1):
         if isinstance(failure, DocumentError):
             raise StatmillError(f"The collection {job.collection} {failure.problem}")
         site.on_progress("link", done, len(due))

@@ -41,6 +41,9 @@ class CheckedRelease:
     counts: dict[str, int]
 
 
+Progress = Linked | BuiltModel | CheckedRelease
+
+
 def release_key(site: Site, standings: Sequence[Standing] | None = None) -> str | None:
     """The key of the release that is due, if one is."""
     inputs = ReleaseInputs.load(site, standings)
@@ -65,7 +68,7 @@ def last_failure(site: Site, key: str | None) -> str:
     return failure.problem if failure else ""
 
 
-def publish(site: Site) -> Iterator[Linked | BuiltModel | CheckedRelease]:
+def publish(site: Site) -> Iterator[Progress]:
     """Yields the linking, each model as it is built, and the release. Raises if that fails.
 
     With nothing new, the latest release is built again under its own number.
@@ -74,8 +77,6 @@ def publish(site: Site) -> Iterator[Linked | BuiltModel | CheckedRelease]:
         inputs = ReleaseInputs.load(site)
         release = _next_release(site, inputs.contents())
         try:
-            relinked = link_collections(site, inputs.standings)
-            yield Linked(relinked, site.ledger.rows(LinkedCollection))
             yield from _build(inputs, release)
         except StatmillError as error:
             is_stewards = isinstance(error, ModelError) and not error.model.is_built_in
@@ -86,12 +87,18 @@ def publish(site: Site) -> Iterator[Linked | BuiltModel | CheckedRelease]:
             raise
 
 
-def _build(inputs: ReleaseInputs, release: Release) -> Iterator[BuiltModel | CheckedRelease]:
+def _build(inputs: ReleaseInputs, release: Release) -> Iterator[Progress]:
     site = inputs.site
     with Draft(site.archive.warehouse) as draft:
-        built = build_models(
-            draft.connection, inputs.models, inputs.sources(draft.connection, release)
+        sources: dict[str, object] = {}
+        relinked = link_collections(
+            site,
+            inputs.standings,
+            meanwhile=lambda: sources.update(inputs.document_sources(draft.connection)),
         )
+        yield Linked(relinked, site.ledger.rows(LinkedCollection))
+        sources |= inputs.site_sources(draft.connection, release)
+        built = build_models(draft.connection, inputs.models, sources)
         for done, model in enumerate(built, 1):
             site.on_progress("publish", done, len(inputs.models) + 1)
             yield model

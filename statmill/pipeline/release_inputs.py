@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import msgspec
 import pyarrow as pa
-from duckdb import DuckDBPyConnection
+from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
 from statmill.corrections.upgrades import Comparison
 from statmill.dbt_like_sql.project import Model, load_models
@@ -29,6 +30,7 @@ from statmill.resources.ledger.rows import (
 )
 from statmill.resources.ledger.sharing_rows import ReceivedSeries
 from statmill.resources.site import Site
+from statmill.resources.warehouse import held
 
 
 @dataclass(frozen=True)
@@ -68,28 +70,32 @@ class ReleaseInputs:
             ),
         }
 
-    def sources(self, connection: DuckDBPyConnection, release: Release) -> dict[str, object]:
-        """By name, what `source()` gives a model."""
-        store, ledger = self.site.store, self.site.ledger
+    def document_sources(self, connection: DuckDBPyConnection) -> dict[str, object]:
+        """The sources with a file for each document. They are read now, once for all models."""
         shown = [s for s in self.standings if s.status is not Status.WITHDRAWN]
         verified = [s.published.output for s in shown if s.published]
         texts = [s.published_text for s in shown if s.published]
+        stored = partial(self._stored, connection)
+        files = {
+            "stored_pages": stored(Stage.TEXT, texts, "pages", schemas.PAGES),
+            "stored_tables": stored(Stage.VERIFY, verified, "tables", schemas.TABLES),
+            "stored_readings": stored(Stage.VERIFY, verified, "readings", schemas.READINGS),
+            "stored_chunks": stored_chunks(self.site, connection, self.standings),
+        }
+        return {name: held(connection, name, rows) for name, rows in files.items()}
+
+    def site_sources(self, connection: DuckDBPyConnection, release: Release) -> dict[str, object]:
+        """By name, all else that `source()` gives a model. The collections must be linked."""
+        store, ledger = self.site.store, self.site.ledger
         linkings = ledger.rows(LinkedCollection)
         keys = [row.key for row in linkings]
         past = ledger.rows(Release)
         numbers = [row.release for row in past]
         aliases = ledger.rows(SeriesIdentity, SeriesIdentity.alias_of.is_not(None))
         upgrades = [candidate for candidate in self._upgrades() if candidate.comparison]
-
-        def stored(folder: str, keys: Sequence[str | int], part: str, schema: pa.Schema) -> object:
-            return store.rows(connection, [places.rows(folder, key, part) for key in keys], schema)
-
+        stored = partial(self._stored, connection)
         releases = past if release.release in numbers else [*past, release]
         return {
-            "stored_pages": stored(Stage.TEXT, texts, "pages", schemas.PAGES),
-            "stored_tables": stored(Stage.VERIFY, verified, "tables", schemas.TABLES),
-            "stored_readings": stored(Stage.VERIFY, verified, "readings", schemas.READINGS),
-            "stored_chunks": stored_chunks(self.site, connection, self.standings),
             "stored_links": stored("linkings", keys, "links", schemas.LINKS),
             "stored_series": stored("linkings", keys, "series", schemas.SERIES),
             "stored_offers": stored("linkings", keys, "offers", schemas.OFFERS),
@@ -126,6 +132,17 @@ class ReleaseInputs:
                 ((r.release, r.created_at, r.cause, r.config_hash) for r in releases),
             ),
         }
+
+    def _stored(
+        self,
+        connection: DuckDBPyConnection,
+        folder: str,
+        keys: Sequence[str | int],
+        part: str,
+        schema: pa.Schema,
+    ) -> DuckDBPyRelation:
+        names = [places.rows(folder, key, part) for key in keys]
+        return self.site.store.rows(connection, names, schema)
 
     def _upgrades(self) -> list[Candidate]:
         return list(filter(None, map(latest_candidate, self.standings)))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from importlib.resources import files
 
-from duckdb import DuckDBPyConnection
+from duckdb import DuckDBPyConnection, DuckDBPyRelation
 
 from statmill.model.errors import Outage, StatmillError
 from statmill.model.keys import digest
@@ -30,7 +30,7 @@ def search_contents(site: Site, standings: Sequence[Standing]) -> str:
 
 def stored_chunks(
     site: Site, connection: DuckDBPyConnection, standings: Sequence[Standing]
-) -> object:
+) -> DuckDBPyRelation:
     return site.store.rows(connection, list(map(chunks_place, _outputs(standings))), CHUNKS)
 
 

@@ -201,8 +201,8 @@ def hold_subject(extraction: str) -> str:
 
 def load_standings(site: Site, document_ids: Collection[str] | None = None) -> list[Standing]:
     """Of the given documents, or of all."""
-    # Past this, reading all rows is quicker than a long IN list, which SQLite limits too.
-    narrow = document_ids is not None and len(document_ids) <= 500
+    # SQLite limits the length of an IN list.
+    narrow = document_ids is not None and len(document_ids) <= 10_000
 
     def among(column: InstrumentedAttribute[str]) -> list[ColumnElement[bool]]:
         return [column.in_(document_ids or ())] if narrow else []

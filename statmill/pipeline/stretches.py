@@ -9,11 +9,24 @@ IS_STARTED = (Document.cause != "") | Document.document_id.in_(sa.select(StageRe
 IS_PROMOTED = Document.document_id.in_(
     sa.select(Candidate.document_id).where(Candidate.status == Promotion.PROMOTED)
 )
+IS_UNSTARTED = ~IS_STARTED & (Document.withdrawn_reason == "") & Document.replaced.is_(False)
 
 
 def unstarted_ids(site: Site) -> list[str]:
     """Nothing has been tried on them, so their text is due."""
-    return _ids(site, ~IS_STARTED, Document.withdrawn_reason == "", Document.replaced.is_(False))
+    return _ids(site, IS_UNSTARTED)
+
+
+def unstarted_files(site: Site) -> dict[str, tuple[str, str]]:
+    """By their ids, the file name and the collection of each."""
+    query = sa.select(Document.document_id, Document.file_name, Document.collection)
+    with site.ledger.engine.connect() as connection:
+        return {row[0]: (row[1], row[2]) for row in connection.execute(query.where(IS_UNSTARTED))}
+
+
+def touched_ids(site: Site) -> list[str]:
+    """All but the unstarted."""
+    return _ids(site, ~IS_UNSTARTED)
 
 
 def started_ids(site: Site) -> list[str]:

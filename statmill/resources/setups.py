@@ -11,7 +11,7 @@ from statmill.archive import Archive
 from statmill.model.errors import UsageError
 from statmill.resources.ledger.worker_rows import Setup
 from statmill.resources.site import Site
-from statmill.settings import read_text
+from statmill.settings import read_text, variable_scope
 from statmill.sources import is_url, without_secrets
 
 SHARED_SETTINGS = (
@@ -53,7 +53,7 @@ def share_setup(site: Site) -> Setup:
     """Makes the site's the latest one in the ledger."""
     setup, url = read_setup(site.archive), site.store.url
     if not is_url(url) or url == without_secrets(url):
-        setup.variables[f"{_scope(site.archive)}STORAGE_URL"] = url
+        setup.variables[_store_variable(site.archive)] = url
     latest = site.ledger.last(Setup)
     if latest and (latest.files, latest.variables) == (setup.files, setup.variables):
         return latest
@@ -82,7 +82,7 @@ class WorkingCopy:
         self._borrowed = [
             name
             for name in setup.variables.keys() - os.environ.keys()
-            if _is_shared(self.archive, name) or name == f"{_scope(self.archive)}STORAGE_URL"
+            if _is_shared(self.archive, name) or name == _store_variable(self.archive)
         ]
         os.environ.update({name: setup.variables[name] for name in self._borrowed})
 
@@ -96,9 +96,10 @@ class WorkingCopy:
 
 
 def _is_shared(archive: Archive, variable: str) -> bool:
-    prefixes = tuple(f"STATMILL_{_scope(archive)}{name}__".upper() for name in SHARED_SETTINGS)
+    scope = variable_scope(archive.restricted)
+    prefixes = tuple(f"STATMILL_{scope}{name}__".upper() for name in SHARED_SETTINGS)
     return f"{variable}__".upper().startswith(prefixes)
 
 
-def _scope(archive: Archive) -> str:
-    return "ONPREM_" if archive.restricted else ""
+def _store_variable(archive: Archive) -> str:
+    return f"{variable_scope(archive.restricted)}STORAGE_URL"

@@ -16,7 +16,7 @@ from statmill.resources.ledger.rows import Document
 from statmill.resources.pool import Pool
 from statmill.resources.published import Published
 from statmill.resources.store import Store
-from statmill.settings import Settings, load_settings, read_text
+from statmill.settings import Settings, load_settings, read_text, variable_scope
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -131,7 +131,7 @@ def _refuse_the_old_place(archive: Archive, settings: Settings) -> None:
     """Without its variable, a migrated archive would quietly begin again from nothing."""
     for part, name in ((FILE, "database_url"), ("store", "storage_url")):
         if not getattr(settings, name) and (archive.folder / MIGRATED / part).exists():
-            variable = ("ONPREM_" if archive.restricted else "") + name.upper()
+            variable = variable_scope(archive.restricted) + name.upper()
             raise UsageError(f"{archive.folder} has been migrated. Set {variable} to open it.")
 
 

@@ -1,5 +1,6 @@
 """The store: originals and stage outputs, each written once under a name made from its key."""
 
+import errno
 import glob
 import shutil
 import zlib
@@ -68,6 +69,11 @@ class Store:
             return False
         return True
 
+    def probe(self) -> None:
+        """A share that is not mounted, or a wrong bucket, lacks every file."""
+        if not self.exists("originals"):
+            raise outage(self._title, "it holds none of this archive's files") from None
+
     def sizes(self, folder: str = "") -> dict[str, int]:
         """The size in bytes of each file below a folder, by its name."""
         filesystem, root = self._place
@@ -93,14 +99,14 @@ class Store:
             shutil.copyfileobj(stream, target)
 
     def get_file(self, name: str, target: Path) -> None:
-        self._read(lambda: self._place[0].get_file(self._path(name), str(target)))
+        self._read(name, lambda: self._place[0].get_file(self._path(name), str(target)))
 
     @contextmanager
     def local_path(self, name: str) -> Iterator[Path]:
         """A stored file as a path, for the programs that need one."""
         if self.is_local:
             path = Path(self._path(name))
-            self._read(path.stat)
+            self._read(name, path.stat)
             yield path
             return
         with self._try(TemporaryDirectory) as folder:
@@ -114,7 +120,7 @@ class Store:
             target.write(bytes([FORMAT]) + zlib.compress(msgspec.msgpack.encode(value), 1))
 
     def get(self, name: str, kind: type[Stored]) -> Stored:
-        data = self._read(lambda: self._place[0].cat_file(self._path(name)))
+        data = self._read(name, lambda: self._place[0].cat_file(self._path(name)))
         if data[0] > FORMAT:
             raise StatmillError(f"{self._path(name)} is from a later Statmill. Upgrade to read it.")
         return msgspec.msgpack.decode(zlib.decompress(data[1:]), type=kind)
@@ -131,19 +137,20 @@ class Store:
         self, connection: "DuckDBPyConnection", names: Sequence[str], schema: "pa.Schema"
     ) -> "DuckDBPyRelation":
         """Parquet files as one relation. A column that an older file lacks is NULL."""
+        from duckdb import ConstantExpression
+
         empty = connection.from_arrow(schema.empty_table())
         if not names:
             return empty
         paths = map(self._path, names) if self.is_local else self._download(names)
-        files = connection.read_parquet(
-            [glob.escape(path) for path in paths], union_by_name=True, hive_partitioning=False
+        files = ConstantExpression([glob.escape(path) for path in paths])
+        columns = ", ".join(
+            f"'{name}': {{name: '{name}', type: '{kind}', default_value: NULL}}"
+            for name, kind in zip(schema.names, empty.types, strict=True)
         )
-        present = set(files.columns)
-        return files.select(
-            ", ".join(
-                f'"{name}"' if name in present else f'NULL::{kind} AS "{name}"'
-                for name, kind in zip(schema.names, empty.types, strict=True)
-            )
+        # Given the columns, DuckDB need not open every file each time that it plans a query.
+        return connection.sql(
+            f"FROM read_parquet({files}, schema = MAP {{{columns}}}, hive_partitioning = false)"
         )
 
     def _download(self, names: Sequence[str]) -> list[str]:
@@ -163,14 +170,14 @@ class Store:
     def _try(self, call: Callable[[], Stored]) -> Stored:
         return patiently(self._title, call, self.patience_seconds)
 
-    def _read(self, call: Callable[[], Stored]) -> Stored:
+    def _read(self, name: str, call: Callable[[], Stored]) -> Stored:
         try:
             return self._try(call)
         except FileNotFoundError:
-            # A share that is not mounted, or a wrong bucket, lacks every file.
-            if not self.exists("originals"):
-                raise outage(self._title, "it holds none of this archive's files") from None
-            raise
+            self.probe()
+            # A bucket's own error does not say which file it lacks.
+            place = f"{without_secrets(self.url)}/{name}"
+            raise FileNotFoundError(errno.ENOENT, "The store lacks this file", place) from None
 
     def _upload(self, source: Path, name: str) -> None:
         source.stat()

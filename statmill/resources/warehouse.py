@@ -46,6 +46,20 @@ def records(
     return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
 
 
+def held(
+    connection: duckdb.DuckDBPyConnection, name: str, rows: duckdb.DuckDBPyRelation
+) -> duckdb.DuckDBPyRelation:
+    """The same rows from a temporary table, which no release keeps."""
+    connection.register(name, rows)
+    try:
+        connection.execute(f'CREATE TEMPORARY TABLE "held {name}" AS FROM {name}')
+    except (duckdb.InvalidInputException, duckdb.IOException) as error:
+        raise StatmillError(
+            f"A stored file cannot be read: {error}\nSee: statmill check"
+        ) from error
+    return connection.table(f'"held {name}"')
+
+
 class Draft:
     """A new warehouse beside the published one. Unless it is swapped in, it leaves no trace."""
 

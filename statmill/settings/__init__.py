@@ -81,6 +81,11 @@ class Settings(BaseSettings):
         return self.collections.get(name) or Collection()
 
 
+def variable_scope(restricted: bool) -> str:
+    """What sets the names of a site's environment variables apart."""
+    return "ONPREM_" if restricted else ""
+
+
 def load_settings(path: Path, restricted: bool = False) -> Settings:
     """The file's settings under those of the environment.
 
@@ -88,7 +93,7 @@ def load_settings(path: Path, restricted: bool = False) -> Settings:
     never receive its documents, and it refuses settings that lead off the premises.
     """
     values = _read_toml(path)
-    scope = "ONPREM_" if restricted else ""
+    scope = variable_scope(restricted)
     for name in URL_SETTINGS:
         variable = scope + name.upper()
         if urlsplit(str(values.get(name, ""))).password:

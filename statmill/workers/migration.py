@@ -22,6 +22,7 @@ from statmill.resources.ledger.rows import Release, Row
 from statmill.resources.published import FILES
 from statmill.resources.site import MIGRATED, Site
 from statmill.resources.store import TRANSFERS, Store
+from statmill.settings import variable_scope
 
 ROWS_AT_A_TIME = 2000
 
@@ -41,7 +42,7 @@ def migrate(archive: Archive, tell: Callable[[str], None]) -> Moved:
         raise UsageError(f"{archive.folder} has no {FILE}: it is new, or has been migrated.")
     with Site(archive, is_migrating=True) as site, closing(Ledger("", archive.folder)) as old:
         if not site.ledger.is_postgres:
-            variable = "ONPREM_DATABASE_URL" if archive.restricted else "DATABASE_URL"
+            variable = f"{variable_scope(archive.restricted)}DATABASE_URL"
             raise UsageError(f"Set {variable} to the Postgres database that is to hold the ledger.")
         moves_store = old_store.is_dir() and site.store.url != str(old_store)
         waiting = f"Another run is using {archive.folder}. Waiting for it to finish…"

@@ -20,7 +20,7 @@ from statmill.resources.ledger.worker_rows import Setup
 from statmill.resources.queue import PAGES_TASK, RUN_TASK, JobQueue
 from statmill.resources.setups import WorkingCopy, read_setup
 from statmill.resources.site import Site
-from statmill.settings import Settings, load_settings
+from statmill.settings import Settings, load_settings, variable_scope
 from statmill.workers.tasks import Tasks
 
 BEATS_BEFORE_DEATH = 6
@@ -38,7 +38,7 @@ def work(
     tell: Callable[[str], None],
 ) -> None:
     """Until SIGTERM or SIGINT. An archive, if there is one, only says where the database is."""
-    variable = "ONPREM_DATABASE_URL" if restricted else "DATABASE_URL"
+    variable = f"{variable_scope(restricted)}DATABASE_URL"
     url = os.environ.get(variable, "")
     if archive:
         url = load_settings(archive.settings_file, restricted).database_url

@@ -6,7 +6,7 @@ import shutil
 import dagster as dg
 import pytest
 
-from statmill.locations.factory import build_definitions
+from statmill.locations.factory import definitions_for
 from statmill.parsers import registry
 from tests import plug_in
 from tests.archives import TestArchive
@@ -78,8 +78,7 @@ def test_no_way_of_starting_a_batch_gets_past_the_halt(halted, monkeypatch):
     for starter in ("inbox", "backlog"):
         assert "Halted" in tick(halted, monkeypatch, starter).skip_message
     with halted.site() as site, halted.dagster() as instance:
-        resource = dg.ResourceDefinition.hardcoded_resource(site)
-        documents, *_ = build_definitions("cloud", site.archive, resource).assets
+        documents, *_ = definitions_for(site).assets
         key = next(k for k in instance.get_dynamic_partitions("cloud_documents") if "new" in k)
         button = dg.materialize(
             [documents],

@@ -30,7 +30,16 @@ def test_objects_and_files_come_back_equal(store, tmp_path):
 def test_rows_from_before_a_column_existed_still_open(store):
     store.put_rows("old.parquet", pa.table({"a": [1]}))
     schema = pa.schema({"a": pa.int64(), "b": pa.string()})
-    assert store.rows(duckdb.connect(), ["old.parquet"], schema).fetchall() == [(1, None)]
+    store.put_rows("it's [new].parquet", pa.table({"b": ["x"], "dropped": [0], "a": [2]}))
+    rows = store.rows(duckdb.connect(), ["old.parquet", "it's [new].parquet"], schema)
+    assert rows.fetchall() == [(1, None), (2, "x")]
+
+
+def test_rows_of_a_lost_file_are_never_just_left_out(store):
+    store.put_rows("originals/kept.parquet", pa.table({"a": [1]}))
+    names, schema = ["originals/kept.parquet", "lost.parquet"], pa.schema({"a": pa.int64()})
+    with pytest.raises((duckdb.IOException, FileNotFoundError), match=r"lost\.parquet"):
+        store.rows(duckdb.connect(), names, schema).fetchall()
 
 
 def test_a_write_that_fails_leaves_nothing(store):

@@ -9,7 +9,7 @@ import psycopg2
 import pytest
 
 from statmill.archive import Archive
-from statmill.locations.factory import build_definitions
+from statmill.locations.factory import definitions_for
 from statmill.resources.ledger import Ledger
 from statmill.resources.site import Site
 from tests.archives import CATCH_2021, CATCH_2022, TestArchive, bulletin
@@ -72,8 +72,7 @@ def test_a_sensors_error_gives_dagster_only_its_class(archive, monkeypatch):
     monkeypatch.setattr(Ledger, "rows", blab)
     monkeypatch.setattr(Ledger, "last", blab)
     with Site(Archive(archive.folder, restricted=True)) as site, dg.instance_for_test() as instance:
-        resource = dg.ResourceDefinition.hardcoded_resource(site)
-        definitions = build_definitions("onprem", site.archive, resource)
+        definitions = definitions_for(site)
         given = {"instance": instance, "resources": {"site": site}}
         ticks = [
             (s, dg.build_sensor_context(sensor_name=s.name, **given)) for s in definitions.sensors

@@ -1,1 +1,0 @@
-"""The table of commands, a module for each area."""

@@ -1,8 +1,0 @@
-"""Commands that search."""
-
-import typer
-
-from statmill.cli.search import search
-
-app = typer.Typer()
-app.command()(search)
