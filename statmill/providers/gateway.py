@@ -15,7 +15,6 @@ from statmill.providers.exchange import Fault, RemoteError
 from statmill.providers.guard import Guard
 from statmill.providers.options import Policy, ProviderOptions
 from statmill.providers.provider import Provider
-from statmill.providers.tally import Tally
 
 SDKS = {"openai": "openai", "bedrock": "boto3", "azure": "azure.ai.documentintelligence"}
 """By kind, which is also the name of the extra that installs it."""
@@ -62,11 +61,6 @@ class Gateway:
     def charges(self) -> bool:
         """Whether any of its providers has a price."""
         return any(options.price(1, 1, 1) for options in self.providers.values())
-
-    @property
-    def spent(self) -> float:
-        """By this batch, with what is set aside for calls under way."""
-        return Tally(self.folder).get(self.batch) if self.providers else 0.0
 
     @contextmanager
     def in_use(self) -> Iterator[None]:

@@ -12,7 +12,7 @@ from statmill.readings.periods.canonical import published_to_when, when_to_perio
 from statmill.readings.periods.habits import Habits
 from statmill.readings.periods.mentions import find_mentions, main_mention
 from statmill.readings.periods.when import NEVER, When, date_to_when
-from statmill.readings.titles import read_title
+from statmill.readings.titles import is_dateline, read_title
 
 _FRONT_PAGES = 3
 """A cover, its back and a title page."""
@@ -121,6 +121,7 @@ def _page_title(blocks: Sequence[Block], habits: Habits, lexicon: Lexicon) -> st
             break
         if block.kind is BlockKind.HEADING and not lexicon["figure_caption"].begins(block.text):
             headings.append(block.text)
+    headings = [text for text in headings if not is_dateline(text, habits, lexicon)]
     titles = {text: read_title(text, habits, lexicon) for text in headings}
     worded = [text for text, title in titles.items() if any(map(str.isalpha, title.wording))]
     own = [text for text in worded if not lexicon["caption"].begins(text)]

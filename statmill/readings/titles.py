@@ -22,6 +22,7 @@ _NUMBER = (
     r"(?:[a-z]{0,3}[-.]?\d{1,3}(?:[-.]\d{1,3})*[a-z]?|[ivxl]+(?:[-.]\d+)*|[a-z])\b"
     r"(?: [a-z]+ \d(?=\.))?"  # Table 7 part 2.
 )
+_WORD = re.compile(r"[^\W\d_]{3}")
 _SECTION_NUMBER = re.compile(r"^\s*\d\d?(?:(?:\.\d\d?){1,3}\.?|\.)\s+(?=[^\W\d])")
 
 
@@ -40,6 +41,15 @@ def read_title(title: str, habits: Habits, lexicon: Lexicon) -> Title:
     since = main.since if main.when else NEVER
     measure = text_to_measure(text, lexicon)
     return Title(Timing(main.when, since, main.is_span, measure=measure), wording)
+
+
+def is_dateline(text: str, habits: Habits, lexicon: Lexicon) -> bool:
+    """It has no more than `Released` or `Updated on` beside a date, however large it is set."""
+    if not lexicon["published"].begins(text):
+        return False
+    title = read_title(text, habits, lexicon)
+    rest = lexicon["published"].remove_from(title.wording)
+    return bool(title.timing.when) and not _WORD.search(rest)
 
 
 def _without_number(title: str, lexicon: Lexicon) -> str:

@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from statmill.providers import Fault, Question, RemoteError
 from statmill.providers.exchange import retry_after
+from statmill.providers.tally import Tally
 from statmill.resources.pool import Pool
 from tests.stand_ins import MALFORMED, OUTAGE, THROTTLE
 
@@ -105,7 +106,8 @@ def test_the_cap_the_budget_and_the_breaker_hold_across_processes(one_server, tm
     with Pool(2) as pool:
         results = [result for _, result in pool.map(outcome, [paid] * 12)]
         assert (results.count("answered"), results.count(Fault.BUDGET)) == (7, 5)
-        assert (one_server.requests, paid.spent) == (7, pytest.approx(0.7))
+        spent = Tally(paid.folder).get(paid.batch)
+        assert (one_server.requests, spent) == (7, pytest.approx(0.7))
 
         assert {result for _, result in pool.map(outcome, [free] * 6)} == {"answered"}
         assert one_server.most_at_once == 1

@@ -8,6 +8,7 @@ from msgspec import Struct
 from PIL import Image
 
 from statmill.providers import Answer, Fault, Question, RemoteError
+from statmill.providers.tally import Tally
 from statmill.resources.store import Store
 from statmill.settings.providers import Remote
 from tests import stand_ins
@@ -32,7 +33,7 @@ def test_an_answer_is_typed_and_charged_by_its_tokens(server, tmp_path):
     assert gateway.provider("model").ask(QUESTION, Count) == Answer(
         Count(3), "m:1", 0.003, ("model",)
     )
-    assert gateway.spent == pytest.approx(0.003)
+    assert Tally(gateway.folder).get(gateway.batch) == pytest.approx(0.003)
     assert server.asked[0].model == "m:1"
 
 
@@ -63,7 +64,7 @@ def test_each_failure_has_its_name_and_its_cost(
     gateway = server.gateway(tmp_path, **PRICES)
     error = failure(gateway.provider("model"))
     assert (error.fault, server.requests, error.passing) == (fault, requests, passing)
-    assert error.cost == cost == pytest.approx(gateway.spent)
+    assert error.cost == cost == pytest.approx(Tally(gateway.folder).get(gateway.batch))
     assert error.problem.startswith("the provider model ")
     assert "SECRET" not in str(error)
 

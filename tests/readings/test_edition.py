@@ -61,6 +61,12 @@ def test_the_date_of_issue_is_told_from_other_dates():
     assert extraction.title == "Consumer prices, March 2021"
 
 
+@pytest.mark.parametrize("dateline", ["Released 14 April 2021", "Aktualisiert am 14. April 2021"])
+def test_a_dateline_set_as_a_heading_is_no_title(dateline):
+    extraction = extract(dateline, "Consumer prices", TABLE)
+    assert (extraction.title, extraction.edition_date) == ("Consumer prices", date(2021, 4, 14))
+
+
 def test_a_table_without_a_period_takes_the_month_that_the_edition_reports_on():
     cover = page("Consumer prices, March 2021", line("Published 14 April 2021"))
     [record] = extract(cover, page(under("Total"), number=2)).tables

@@ -35,6 +35,14 @@ def test_each_heading_opens_a_chunk_that_keeps_its_boxes():
     )
 
 
+def test_a_dateline_is_kept_and_names_nothing():
+    headings = ("heading", "Fish"), ("heading", "Released 12 February 2025")
+    (chunk,) = cut(page(1, *headings, "Catches rose."))
+    assert (chunk.heading, "12 February" in chunk.text) == ("Fish", True)
+    (chunk,) = cut(page(1, *headings, table("Species|2024", "Cod|412", title="Catch")))
+    assert chunk.heading == "Fish > Catch"
+
+
 def test_a_long_section_is_cut_between_paragraphs_and_each_part_has_its_heading():
     one, two, three = (sentence(name, 90) for name in ("Cod", "Sole", "Eel"))
     chunks = cut(page(1, ("heading", "Fish"), one, two, three), max_characters=200)

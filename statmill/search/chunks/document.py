@@ -75,7 +75,7 @@ def _table(
     opening: Sequence[Passage], printed: PrintedTable, section: Section, limit: int
 ) -> Iterator[Chunk]:
     """Headings straight above a table, and the question that it answers, are part of its title."""
-    lead = [passage.text for passage in opening]
+    lead = [passage.text for passage in opening if not passage.is_dateline]
     if not lead and section.opening and (section.answers_question or not printed.table.title):
         lead = [section.heading]
     above = tuple(Spot(passage.page, passage.box) for passage in opening if passage.box)

@@ -4,8 +4,11 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from statmill.lexicon import load_lexicon
 from statmill.model.geometry import Box, enclose
 from statmill.model.layout import Block, BlockKind, PageLayout, Table
+from statmill.readings.periods.habits import Habits
+from statmill.readings.titles import is_dateline
 from statmill.search.chunks.chunk import Spot
 
 LONGEST_QUESTION = 300
@@ -35,6 +38,11 @@ class Passage:
     @property
     def is_question(self) -> bool:
         return len(self.text) <= LONGEST_QUESTION and bool(_QUESTION.search(self.text))
+
+    @property
+    def is_dateline(self) -> bool:
+        """It may be set as a heading, and names nothing."""
+        return is_dateline(self.text, Habits(), load_lexicon())
 
 
 @dataclass(frozen=True)

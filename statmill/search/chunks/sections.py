@@ -32,7 +32,8 @@ def layouts_to_sections(layouts: Iterable[PageLayout]) -> list[Section]:
     for opens, run in groupby(items, _opens_section):
         if opens:
             opening = [item for item in run if isinstance(item, Passage)]
-            above = [p.text for p in opening if not p.is_question][-MOST_HEADINGS:] or above
+            names = [p.text for p in opening if not (p.is_question or p.is_dateline)]
+            above = names[-MOST_HEADINGS:] or above
             question = [p.text for p in opening if p.is_question][-1:]
             sections.append(Section(" > ".join(above + question), opening))
             continue
