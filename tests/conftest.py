@@ -43,6 +43,15 @@ def archive(tmp_path):
     return TestArchive(tmp_path / "archive")
 
 
+@pytest.fixture
+def quick_release(monkeypatch):
+    """Builds releases outside a Dagster run, whose 170 events take as long as the building."""
+    from statmill.locations.runs import LocalRuns
+    from statmill.pipeline.release import publish
+
+    monkeypatch.setattr(LocalRuns, "publish", lambda runs: list(publish(runs._site)))
+
+
 @pytest.fixture(scope="session")
 def sample_original(tmp_path_factory):
     """The demo's four editions, published. Tests only read it."""

@@ -86,16 +86,21 @@ def _create(connection: DuckDBPyConnection, model: Model) -> str:
 
 
 def _comment(connection: DuckDBPyConnection, model: Model, columns: list[Column]) -> None:
-    def comment(target: str, text: str) -> None:
-        connection.execute(f"COMMENT ON {target} IS {duckdb.ConstantExpression(text)}")
-
     if model.materialized == "ephemeral":
         return
     kind = "MACRO TABLE" if model.materialized == "macro" else CREATE[model.materialized]
-    comment(f"{kind} {_quoted(model.name)}", model.description or f"Built by {model.path.name}.")
+    comments = {
+        f"{kind} {_quoted(model.name)}": model.description or f"Built by {model.path.name}."
+    }
     for column in columns if model.materialized != "macro" else ():
         target = f"COLUMN {_quoted(model.name)}.{_quoted(column.name)}"
-        comment(target, column.description or f"Computed in {model.path.name}.")
+        comments[target] = column.description or f"Computed in {model.path.name}."
+    statements = (
+        f"COMMENT ON {target} IS {duckdb.ConstantExpression(text)}"
+        for target, text in comments.items()
+    )
+    # In one transaction, or each would wait for the disk.
+    connection.execute(";".join(("BEGIN", *statements, "COMMIT")))
 
 
 def _run_test(

@@ -13,6 +13,8 @@ from tests.archives import TestArchive
 from tests.backlog import engine
 from tests.backlog.ticks import tick
 
+pytestmark = pytest.mark.usefixtures("quick_release")
+
 PUBLISHED = "SELECT DISTINCT collection FROM readings JOIN documents USING (document_id) ORDER BY 1"
 BREACH = "the flagged share of pdf documents went from 3.1% (31 of 1,000) to 7.8% (78 of 1,000)"
 CHANGE = "engines for pdf: trial 1 → trial 2"

@@ -5,6 +5,7 @@ import io
 
 import dagster as dg
 import pymupdf
+import pytest
 
 from statmill.assets.documents import batch_config
 from statmill.locations.home import open_instance
@@ -18,6 +19,8 @@ from statmill.review.queue import Queue
 from tests.archives import CATCH_2021, bulletin
 from tests.backlog import engine
 from tests.backlog.ticks import batches, tick
+
+pytestmark = pytest.mark.usefixtures("quick_release")
 
 INVENTORY = """\
 document_id,pages,text_layer,data_sources

@@ -11,6 +11,8 @@ from statmill.pipeline.decisions import (
     record,
 )
 
+pytestmark = pytest.mark.usefixtures("quick_release")
+
 MISPRINT = "SELECT value_id FROM readings WHERE text = '4,950'"
 LATEST = "SELECT value_id FROM readings WHERE text = '4,733'"
 NORTHPORT = "SELECT series_id FROM series WHERE row_label = 'Northport' AND column_label = 'Loaded'"

@@ -1,5 +1,9 @@
+import pytest
+
 from statmill.resources.ledger.rows import StageResult
 from tests.archives import bulletin
+
+pytestmark = pytest.mark.usefixtures("quick_release")
 
 NORTHPORT = "SELECT series_id FROM series WHERE name LIKE 'Northport, Loaded%' ORDER BY 1"
 

@@ -2,6 +2,8 @@ import pytest
 
 from tests.archives import catch_bulletins
 
+pytestmark = pytest.mark.usefixtures("quick_release")
+
 OBSERVATIONS = "FROM observations ORDER BY ALL"
 COD_2019 = "SELECT value_id FROM readings WHERE row_label = 'Cod' AND period = '2019'"
 

@@ -5,6 +5,8 @@ import pytest
 
 from tests.archives import bulletin
 
+pytestmark = pytest.mark.usefixtures("quick_release")
+
 CONTRACT = {
     "documents": """
         document_id inventory_id file_name sha256 collection title publisher source_url

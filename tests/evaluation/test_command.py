@@ -4,6 +4,8 @@ import pytest
 
 from tests.archives import TestArchive, catch_bulletins
 
+pytestmark = pytest.mark.usefixtures("quick_release")
+
 TRUTH = """file,row_label,column_label,period,value,series
 catch-2021.pdf,Cod,2021,2021,431,cod
 CATCH-2022.PDF,Cod,2021,2021,436,cod

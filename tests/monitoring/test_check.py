@@ -3,8 +3,11 @@ import sqlite3
 from contextlib import closing
 
 import duckdb
+import pytest
 
 from tests.archives import TestArchive
+
+pytestmark = pytest.mark.usefixtures("quick_release")
 
 EVERYTHING = "SELECT series_id, period, value, state, value_id FROM observations ORDER BY ALL"
 

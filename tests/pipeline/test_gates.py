@@ -8,6 +8,8 @@ from statmill.pipeline.gates import name_pages, reasons_to_hold
 from statmill.resources.ledger.rows import StageResult
 from statmill.settings.sections import Checks
 
+pytestmark = pytest.mark.usefixtures("quick_release")
+
 
 @pytest.mark.parametrize(
     ("facts", "reason"),

@@ -3,6 +3,8 @@ import pytest
 
 from tests.archives import CATCH_2021, bulletin
 
+pytestmark = pytest.mark.usefixtures("quick_release")
+
 
 @pytest.mark.needs("tesseract")
 def test_a_scan_is_published_on_two_engines_word_and_saved_as_a_searchable_copy(archive, tmp_path):

@@ -2,6 +2,8 @@ import pytest
 
 from tests.archives import CATCH_2021, bulletin
 
+pytestmark = pytest.mark.usefixtures("quick_release")
+
 
 @pytest.mark.parametrize(
     ("version", "words"), [("crash", "ended the process"), ("hang", "took too long")]

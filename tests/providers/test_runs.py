@@ -18,6 +18,8 @@ from tests.stand_ins import (
     OpenAiServer,
 )
 
+pytestmark = pytest.mark.usefixtures("quick_release")
+
 TRIES = 6
 
 

@@ -8,6 +8,8 @@ from statmill.review.items import Matter, Selection
 from statmill.review.queue import Queue
 from tests.review.doubts import MISPRINT, answer, items, look_at
 
+pytestmark = pytest.mark.usefixtures("quick_release")
+
 
 def test_an_answer_of_each_kind_reaches_the_next_release(doubts, queue):
     first, second = items(queue, Matter.TABLE)

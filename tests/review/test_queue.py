@@ -1,9 +1,13 @@
+import pytest
+
 from statmill.archive import Archive
 from statmill.resources.site import Site
 from statmill.review.answers import undo
 from statmill.review.items import Matter, Selection
 from statmill.review.queue import Queue
 from tests.review.doubts import MISPRINT, SETTINGS, answer, items
+
+pytestmark = pytest.mark.usefixtures("quick_release")
 
 
 def test_held_documents_come_first_then_the_longest_series_with_the_sample_mixed_in(queue):

@@ -7,6 +7,8 @@ import pytest
 from statmill.review.sheet_import import import_answers
 from tests.review.doubts import FORMULA, MISPRINT, answer
 
+pytestmark = pytest.mark.usefixtures("quick_release")
+
 
 def exported(doubts, path, *options):
     doubts("review", "export", path, *options)

@@ -16,6 +16,8 @@ from tests.archives import CATCH_2021, bulletin
 from tests.stand_ins import OUTAGE, OpenAiServer
 from tests.test_docs import examples
 
+pytestmark = pytest.mark.usefixtures("quick_release")
+
 CHUNKS = dg.AssetKey(["cloud", "chunks"])
 
 

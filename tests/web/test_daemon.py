@@ -11,10 +11,16 @@ MODEL = """
     select sum(o.value) as loaded
     from ref('observations') as o join ref('series') as s using (series_id)
     where s.row_label = 'Midriver' and s.column_label = 'Loaded'"""
+LINEAGE = {
+    "cloud_documents": ["source", "text", "layout", "tables", "verified_values"],
+    "cloud_series": ["corrections", "published_series"],
+    "cloud_models": ["midriver"],
+    "cloud_release": ["release"],
+}
 
 
 @pytest.mark.needs("chromium")
-def test_a_correction_typed_in_the_browser_reaches_all_that_derives_from_it(sample):
+def test_a_correction_typed_in_the_browser_reaches_all_that_the_lineage_graph_shows(sample):
     sample.configure("[sensors]\ninterval_seconds = 5\n[review]\nbatch_seconds = 0")
     (sample.folder / "models" / "midriver.sql").write_text(MODEL)
     sample.run()
@@ -24,7 +30,7 @@ def test_a_correction_typed_in_the_browser_reaches_all_that_derives_from_it(samp
     versions = dict(sample.query("SELECT series_id, version FROM series"))
     assert sample.one("FROM midriver") == 3077
 
-    with ui_running(sample, "--only", "cloud") as (_, pages), browser_page() as tab:
+    with ui_running(sample) as (dagster, pages), browser_page(2400, 1200) as tab:
         tab.goto(f"{pages}/cloud/documents/{document_id}")
         tab.get_by_role("link", name="577", exact=True).click()
         press(tab, *"575")
@@ -32,6 +38,10 @@ def test_a_correction_typed_in_the_browser_reaches_all_that_derives_from_it(samp
         tab.get_by_label("It is printed wrong").check()
         press(tab, "Enter")
         expect_said(tab, "value 577 → 575")
+        for group, assets in LINEAGE.items():
+            tab.goto(f"{dagster}/locations/cloud/asset-groups/{group}")
+            for asset in assets:
+                tab.get_by_text(asset, exact=True).first.wait_for()
         eventually(lambda: sample.query("SELECT release FROM corrections"), [(3,)])
         tab.goto(f"{pages}/cloud/values/{value_id}")
         expect(tab.locator(".tag")).to_have_text("Corrected value")

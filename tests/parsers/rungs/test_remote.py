@@ -11,6 +11,8 @@ from tests.parsers.pdf.documents import document, picture, rectangle, table, tex
 from tests.stand_ins import OUTAGE, AzureServer, OpenAiServer
 from tests.tables.scans import CATCH
 
+pytestmark = pytest.mark.usefixtures("quick_release")
+
 TITLE = text(40, 35, "Table 1. Catch")
 BARS = "0.4 g " + "".join(
     rectangle(60 + 40 * n, 250 - 30 * n - 40, 85 + 40 * n, 250) + "f " for n in range(4)
