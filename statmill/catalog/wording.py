@@ -2,7 +2,6 @@
 
 from statmill.review.cases import plain_number
 
-PERIODS = {"A": "year", "S": "half-year", "Q": "quarter", "M": "month", "W": "week", "D": "day"}
 STATUSES = {
     "B": "break in series",
     "D": "other definition",
@@ -36,6 +35,12 @@ def unit_in_words(unit: str | None, unit_mult: int | None) -> str:
     if unit_mult not in SCALES:
         return f"× 10^{unit_mult} {unit or ''}".rstrip()
     return f"{SCALES[unit_mult]} {unit}" if unit else f"{SCALES[unit_mult]}s"
+
+
+def signs_beyond(notes: str | None, legend: str | None) -> str:
+    """The lines of a table's legend that its own notes do not say already."""
+    lines = (legend or "").splitlines()
+    return "\n".join(line for line in lines if line.partition(": ")[2] not in (notes or ""))
 
 
 def place(file_name: str, page: int | None) -> str:

@@ -120,7 +120,7 @@ def _models(archive: Archive) -> str:
     for model in own:
         if model.fault:
             raise ModelError(model, *model.fault)
-    return f"{counted(len(own), 'model')} in {archive.models}"
+    return f"{counted(len(own), 'SQL model')} of your own in {archive.models}"
 
 
 def _warehouse(archive: Archive) -> str:

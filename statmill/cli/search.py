@@ -58,6 +58,8 @@ def _show(results: Results) -> None:
             say(name, style="bold underline")
         for hit in hits:
             _show_hit(hit)
+    if results.series:
+        say(f"For the values: statmill series show {results.series[0].series_id}", style="dim")
 
 
 def _show_hit(hit: Hit) -> None:

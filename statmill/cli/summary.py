@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from statmill.cli.console import counted, say
+from statmill.model.reading import State
 from statmill.pipeline.chunk_stage import chunking_problem
 from statmill.pipeline.standing import Standing
 from statmill.pipeline.upgrades import latest_candidate
@@ -44,6 +45,8 @@ def show_release(site: Site, new: Release | None) -> None:
         + (f": {shares}." if shares else ".")
     )
     say(f"Published release {release.release} in {site.archive.warehouse}", style="green")
+    if states.get(State.FLAGGED):
+        say("Flagged values are left out until they are reviewed. To review them: statmill ui")
 
 
 def published_counts(site: Site) -> tuple[dict[str, int], int]:

@@ -1,7 +1,7 @@
 """What a table takes from the text around it: its title, its period, its unit and its legend."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from statmill.lexicon import Lexicon
@@ -44,7 +44,16 @@ def table_title(placed: PlacedTable, habits: Habits, lexicon: Lexicon) -> Title:
         timing |= read_title(placed.table.unit_line, habits, lexicon).timing
     headings = (b.text for b in placed.lines_above if b.kind is BlockKind.HEADING)
     wordings = (read_title(text, habits, lexicon).wording for text in headings)
-    return Title(timing, wording or next((w for w in wordings if not w.endswith(":") and w), ""))
+    return Title(timing, wording or _nearest_name(wordings, lexicon))
+
+
+def _nearest_name(headings: Iterable[str], lexicon: Lexicon) -> str:
+    """One that is only a unit, as `(In millions)` is, goes on from the heading above it."""
+    worded = (heading for heading in headings if heading and not heading.endswith(":"))
+    nearest = next(worded, "")
+    if is_only_a_unit(nearest, lexicon) and not nearest.isalpha():
+        return f"{next(worded, '')} {nearest}".strip()
+    return nearest
 
 
 def without_shared_tail(titles: Sequence[Title]) -> list[Title]:

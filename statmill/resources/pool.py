@@ -120,6 +120,11 @@ class Pool:
             raise result
         return result
 
+    def begin(self, function: Callable[[Task], object], task: Task) -> None:
+        """Starts the processes on a task that prepares them. Nobody waits for it."""
+        for _ in range(self.workers):
+            self._hand_over(_Turn(function, task, None))
+
     def _hand_over(self, turn: _Turn[Task, Result]) -> None:
         if turn.handed == MOST_HANDOVERS:
             raise outage("The pool of reading processes", "they end as soon as they start")

@@ -1,5 +1,7 @@
 """Crops and pages, drawn in the site's pool: a renderer can hang, and shares no process well."""
 
+from importlib import import_module
+
 from statmill.archive import Archive
 from statmill.model.errors import UsageError
 from statmill.pipeline import places
@@ -20,6 +22,16 @@ def page_picture(site: Site, document_id: str, page: int) -> bytes:
         raise UsageError(f"{document.file_name} was refused unread.")
     task = site.archive, document.sha256, document.mime, page
     return site.pool.call(_draw_page, task, site.settings.limits.seconds_per_page)
+
+
+def get_ready_to_draw(site: Site) -> None:
+    """Starting a process takes seconds, which the first visitor would otherwise wait."""
+    if site.archive.warehouse.exists():
+        site.pool.begin(_load, "statmill.parsers.render")
+
+
+def _load(module: str) -> None:
+    import_module(module)
 
 
 def _draw_crop(task: tuple[Archive, Record]) -> bytes:

@@ -12,7 +12,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import HTMLResponse
 
-from statmill.catalog.wording import PERIODS, STATUSES, grouped, place, unit_in_words
+from statmill.catalog.wording import STATUSES, grouped, place, signs_beyond, unit_in_words
 from statmill.model.reading import PATH_SEPARATOR
 from statmill.plots import sparkline
 from statmill.review.answers import CHANGES, CHOICES, USUAL_REASONS, describe
@@ -100,10 +100,10 @@ TEMPLATES.globals |= {
     "CHANGES": CHANGES,
     "CHOICES": CHOICES,
     "FREQUENCIES": FREQUENCIES,
-    "PERIODS": PERIODS,
     "STATUSES": STATUSES,
     "USUAL_REASONS": USUAL_REASONS,
     "place": place,
+    "signs_beyond": signs_beyond,
     "sparkline": sparkline,
     "unit_in_words": unit_in_words,
 }

@@ -10,6 +10,7 @@ import uvicorn
 from statmill.archive import ONPREM, Archive
 from statmill.model.errors import UsageError
 from statmill.resources.site import Site
+from statmill.review.pictures import get_ready_to_draw
 from statmill.settings.sections import Ui
 from statmill.web.access import Access
 from statmill.web.app import build_app
@@ -36,6 +37,8 @@ def pages_running(
         archives = [Archive(archive.root, restricted=only == ONPREM)]
     with _listen(ui.host, port) as listener, ExitStack() as stack:
         sites = [stack.enter_context(Site(each, DRAWING_WORKERS)) for each in archives]
+        for site in sites:
+            get_ready_to_draw(site)
         config = uvicorn.Config(
             build_app(sites, access, ui.dagster_link),
             log_level="warning",

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.readings.grids import beside, column, read, table, under
+from tests.readings.grids import beside, column, extract, read, table, under
 
 
 def units(readings):
@@ -76,6 +76,12 @@ def test_a_column_of_units_gives_each_row_its_own():
 def test_a_unit_over_the_stub_that_measures_its_classes_is_not_the_table_s():
     assert units(read(beside("0 bis 2", heading="Bezüge in 1.000 EUR"))) == [("", 0)]
     assert units(read(beside("North", heading="(in thousands)"))) == [("", 3)]
+
+
+def test_a_heading_that_is_only_a_unit_does_not_name_a_table_alone():
+    (record,) = extract("Wage tax", "(In millions of dollars)", under("2021")).tables
+    assert record.series_title == "Wage tax (In millions of dollars)"
+    assert units(record.readings) == [("$", 6)]
 
 
 def test_a_cell_may_state_its_own_unit_and_scale():
