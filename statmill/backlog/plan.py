@@ -129,13 +129,11 @@ def _sizes(tasks: Sequence[Task], rates: Rates) -> tuple[list[float], list[float
         for entry, count in zip(entries, pages, strict=True)
     ]
     guessed = [n for entry, n in zip(entries, tables, strict=True) if entry.tables is None]
+    unpaged, in_all = len(entries) - len(counted), sum(guessed)
     layers = Counter(task.entry.text_layer for task in tasks if task.next_stage == STAGES[0])
     guesses = {
-        f"documents without a count of pages ({{:,}}) have {usual:,.0f} each": len(entries)
-        - len(counted),
-        f"documents without a count of tables ({{:,}}) have {sum(guessed):,.0f} in all": len(
-            guessed
-        ),
+        f"documents without a count of pages ({{:,}}) have {usual:,.0f} each": unpaged,
+        f"documents without a count of tables ({{:,}}) have {in_all:,.0f} in all": len(guessed),
         "documents with part of a text layer ({:,}) need OCR on every page": layers[Answer.PARTIAL],
         "documents whose text layer is not known ({:,}) need no OCR": layers[Answer.UNKNOWN],
     }

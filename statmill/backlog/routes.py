@@ -114,10 +114,8 @@ def _option(
 ) -> Option:
     facts = [trial.facts for trial in trials]
     pages, values = sum(max(f.pages, 1) for f in facts), sum(f.readings for f in facts)
-    seconds, flagged = (
-        sum(sum(f.route_seconds.values()) for f in facts),
-        sum(f.flagged for f in facts),
-    )
+    seconds = sum(sum(f.route_seconds.values()) for f in facts)
+    flagged = sum(f.flagged for f in facts)
     cost = (
         sum(sum(f.route_costs.values()) for f in facts)
         + seconds / 3600 * settings.worker_hour_cost

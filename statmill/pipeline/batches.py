@@ -4,19 +4,17 @@ from collections import defaultdict
 from collections.abc import Sequence
 from math import ceil
 
+from statmill.resources.ledger.bulk import among
 from statmill.resources.ledger.rows import Document
 from statmill.resources.site import Site
 from statmill.sites.routing import route_of
-
-LONGEST_LIST = 500
-"""Past this, reading all rows is quicker than a long IN list."""
 
 
 def by_queue(
     site: Site, document_ids: Sequence[str], workers: int = 1
 ) -> list[tuple[str, list[str]]]:
     """Queues with batches, in the documents' order, and enough of them for all the workers."""
-    few = [Document.document_id.in_(document_ids)] if len(document_ids) <= LONGEST_LIST else []
+    few = among(Document.document_id, document_ids)
     documents = {document.document_id: document for document in site.ledger.rows(Document, *few)}
     queued: dict[str, list[str]] = defaultdict(list)
     for document_id in document_ids:

@@ -4,13 +4,11 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
-from sqlalchemy import ColumnElement
-from sqlalchemy.orm import InstrumentedAttribute
 
 from statmill import readings, tables, verification
 from statmill.model.correction import Correction
@@ -21,7 +19,12 @@ from statmill.parsers import ladder
 from statmill.pipeline.chunk_options import chunking_reads, latest_chunks
 from statmill.pipeline.gates import name_pages, reasons_to_hold
 from statmill.pipeline.text_options import text_options
-from statmill.resources.ledger.bulk import stage_results, untracked_result, without_collecting
+from statmill.resources.ledger.bulk import (
+    among,
+    stage_results,
+    untracked_result,
+    without_collecting,
+)
 from statmill.resources.ledger.rows import (
     Candidate,
     Decision,
@@ -201,21 +204,16 @@ def hold_subject(extraction: str) -> str:
 
 def load_standings(site: Site, document_ids: Collection[str] | None = None) -> list[Standing]:
     """Of the given documents, or of all."""
-    # SQLite limits the length of an IN list.
-    narrow = document_ids is not None and len(document_ids) <= 10_000
-
-    def among(column: InstrumentedAttribute[str]) -> list[ColumnElement[bool]]:
-        return [column.in_(document_ids or ())] if narrow else []
-
+    own = partial(among, ids=document_ids)
     with without_collecting():
-        documents = site.ledger.rows(Document, *among(Document.document_id))
+        documents = site.ledger.rows(Document, *own(Document.document_id))
         if document_ids is not None:
             wanted = set(document_ids)
             documents = [document for document in documents if document.document_id in wanted]
         # A candidate is saved after its results, so these are read in the opposite order.
-        candidates = _by_document(site.ledger.rows(Candidate, *among(Candidate.document_id)))
-        results = _by_document(stage_results(site.ledger, *among(StageResult.document_id)))
-        decisions = _by_document(site.ledger.rows(Decision, *among(Decision.document_id)))
+        candidates = _by_document(site.ledger.rows(Candidate, *own(Candidate.document_id)))
+        results = _by_document(stage_results(site.ledger, *own(StageResult.document_id)))
+        decisions = _by_document(site.ledger.rows(Decision, *own(Decision.document_id)))
         planner = _Planner(site)
         return [
             planner.stand(

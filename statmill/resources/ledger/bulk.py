@@ -1,12 +1,13 @@
 """Reading very many rows of the ledger quickly."""
 
 import gc
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from typing import Any
 
 import msgspec
 import sqlalchemy as sa
+from sqlalchemy.orm import InstrumentedAttribute
 
 from statmill.model.facts import Facts
 from statmill.resources.ledger import Ledger
@@ -15,6 +16,15 @@ from statmill.resources.ledger.rows import StageResult
 COLUMNS = [column for column in StageResult.__table__.columns if column.name != "facts"]
 NAMES = [column.name for column in COLUMNS]
 FACTS = msgspec.json.Decoder(Facts)
+LONGEST_LIST = 10_000
+"""SQLite limits the parameters of a statement."""
+
+
+def among(
+    column: InstrumentedAttribute[str], ids: Collection[str] | None
+) -> list[sa.ColumnElement[bool]]:
+    """Conditions that narrow a query to these ids, or none if there are too many to list."""
+    return [column.in_(ids)] if ids is not None and len(ids) <= LONGEST_LIST else []
 
 
 def stage_results(ledger: Ledger, *conditions: sa.ColumnElement[bool]) -> list[StageResult]:
