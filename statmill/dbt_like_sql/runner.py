@@ -10,6 +10,7 @@ import duckdb
 from duckdb import DuckDBPyConnection
 
 from statmill.dbt_like_sql.lineage import Column, describe_columns
+from statmill.dbt_like_sql.names import quoted
 from statmill.dbt_like_sql.project import DeclaredTest, Model, ModelError
 
 CREATE = {"table": "TABLE", "view": "VIEW", "ephemeral": "TEMPORARY TABLE", "macro": "MACRO"}
@@ -43,7 +44,7 @@ def build_models(
     known: dict[str, list[Column]] = {}
     for name, source in sources.items():
         connection.register(name, source)
-        known[name] = [Column(*column) for column in _types(connection, _quoted(name)).items()]
+        known[name] = [Column(*column) for column in _types(connection, quoted(name)).items()]
     internal = {model.name for model in models if model.materialized == "ephemeral"}
     for model in models:
         started = time.perf_counter()
@@ -70,7 +71,7 @@ def _refuse_faults(model: Model, internal: set[str]) -> None:
 
 def _create(connection: DuckDBPyConnection, model: Model) -> str:
     """Returns how a query names what was created."""
-    relation, head = _quoted(model.name), f"{CREATE[model.materialized]} {_quoted(model.name)} AS"
+    relation, head = quoted(model.name), f"{CREATE[model.materialized]} {quoted(model.name)} AS"
     if model.materialized == "macro":
         head = f"MACRO {relation}({', '.join(model.parameters)}) AS TABLE"
         relation += f"({', '.join('NULL' for _ in model.parameters)})"
@@ -89,11 +90,9 @@ def _comment(connection: DuckDBPyConnection, model: Model, columns: list[Column]
     if model.materialized == "ephemeral":
         return
     kind = "MACRO TABLE" if model.materialized == "macro" else CREATE[model.materialized]
-    comments = {
-        f"{kind} {_quoted(model.name)}": model.description or f"Built by {model.path.name}."
-    }
+    comments = {f"{kind} {quoted(model.name)}": model.description or f"Built by {model.path.name}."}
     for column in columns if model.materialized != "macro" else ():
-        target = f"COLUMN {_quoted(model.name)}.{_quoted(column.name)}"
+        target = f"COLUMN {quoted(model.name)}.{quoted(column.name)}"
         comments[target] = column.description or f"Computed in {model.path.name}."
     statements = (
         f"COMMENT ON {target} IS {duckdb.ConstantExpression(text)}"
@@ -106,7 +105,7 @@ def _comment(connection: DuckDBPyConnection, model: Model, columns: list[Column]
 def _run_test(
     connection: DuckDBPyConnection, model: Model, relation: str, test: DeclaredTest
 ) -> TestResult:
-    names = [_quoted(name) for name in test.names]
+    names = [quoted(name) for name in test.names]
     column, other = names[0], names[-1]
     failing = {
         "unique": f"QUALIFY count(*) OVER (PARTITION BY {', '.join(names)}) > 1",
@@ -136,7 +135,3 @@ def _first_code_line(model: Model) -> int:
 def _types(connection: DuckDBPyConnection, relation: str) -> dict[str, str]:
     described = connection.execute(f"DESCRIBE SELECT * FROM {relation}").fetchall()
     return {name: kind for name, kind, *_ in described}
-
-
-def _quoted(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'

@@ -8,6 +8,7 @@ import xlsxwriter
 from duckdb import ConstantExpression, DuckDBPyRelation
 from duckdb.sqltypes import DuckDBPyType
 
+from statmill.dbt_like_sql.names import quoted
 from statmill.exports.formats import Format
 from statmill.model.errors import UsageError
 from statmill.spreadsheet_text import FORMULA_START, SIGNED_NUMBER, as_text, write_text
@@ -60,7 +61,7 @@ def write_table(table: DuckDBPyRelation, form: Format, path: Path) -> None:
 
 def _flat(name: str, kind: DuckDBPyType, is_csv: bool) -> str:
     """The SQL for a column in a file. In CSV it is `as_text`, at the speed of the database."""
-    column = _quoted(name)
+    column = quoted(name)
     if kind.id not in FIELD_TYPES:
         is_nested = kind.id in ("list", "array", "struct", "map")
         column = f"{f'to_json({column})' if is_nested else column}::VARCHAR"
@@ -71,7 +72,7 @@ def _flat(name: str, kind: DuckDBPyType, is_csv: bool) -> str:
                 f"regexp_matches({column}, {start}) AND NOT regexp_full_match({column}, {number})"
             )
             column = f"if({runs}, '''' || {column}, {column})"
-    return f"{column} AS {_quoted(str(as_text(name)) if is_csv else name)}"
+    return f"{column} AS {quoted(str(as_text(name)) if is_csv else name)}"
 
 
 def _write_workbook(table: DuckDBPyRelation, path: Path) -> None:
@@ -100,7 +101,3 @@ def _write_workbook(table: DuckDBPyRelation, path: Path) -> None:
                 elif value is not None:
                     sheet.write(number, column, value, looks.get(type(value)))
         sheet.autofilter(0, 0, number, len(table.columns) - 1)
-
-
-def _quoted(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'
