@@ -20,8 +20,8 @@ test: $(VENV)/installed ## Run the tests
 
 test-models: ## Run the tests with real models: slow, downloads weights, needs llama-server
 	$(PYTHON) -m venv build/models
-	@# Docling needs older releases of some libraries than constraints.txt pins.
-	build/models/bin/pip install --quiet --disable-pip-version-check --editable ".[dev,docling]" gguf
+	build/models/bin/pip install --quiet --disable-pip-version-check --constraint constraints.txt \
+		--editable ".[dev,docling]" gguf
 	build/models/bin/pytest tests_models
 
 lint: $(VENV)/installed ## Check style, types and layers
@@ -40,8 +40,9 @@ benchmark: $(VENV)/installed ## Measure table finding beside its peers: make ben
 constraints: ## Pin the newest versions that pyproject.toml allows
 	$(PYTHON) -m venv build/constraints
 	build/constraints/bin/pip install --quiet uv
-	build/constraints/bin/uv pip compile pyproject.toml --extra dev --universal --upgrade \
-		--python-version 3.11 --no-header --no-annotate --quiet --output-file constraints.txt
+	build/constraints/bin/uv pip compile pyproject.toml --extra dev --extra docling --universal \
+		--upgrade --python-version 3.11 --no-header --no-annotate --quiet \
+		--output-file constraints.txt
 
 clean: ## Remove the environment and the demo
 	rm -rf $(VENV) demo build

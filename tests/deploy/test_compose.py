@@ -8,12 +8,14 @@ import tomllib
 
 import pytest
 import yaml
+from packaging.requirements import Requirement
 
 from statmill.settings import load_settings
 from tests.deploy.chart import HELM, ROOT
 from tests.deploy.commands import assert_is_accepted
 
 DOCKERFILE = (ROOT / "deploy" / "Dockerfile").read_text()
+EXTRAS = re.search(r"ARG EXTRAS=(\S+)", DOCKERFILE)[1].split(",")
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
 needs_compose = pytest.mark.needs("docker-compose")
 
@@ -74,9 +76,15 @@ def test_restricted_work_has_no_route_out_and_no_volume_of_the_clouds(
     assert load_settings(tmp_path / "onprem" / "statmill.toml", restricted=True).queue.has_workers
 
 
+@pytest.mark.parametrize("extra", EXTRAS)
+def test_the_pins_were_resolved_with_each_extra_of_the_image(extra):
+    """Or they may name a release that the extra excludes, and the image cannot be built."""
+    pins = dict(re.findall(r"^(\S+)==(\S+)", (ROOT / "constraints.txt").read_text(), re.MULTILINE))
+    for needed in map(Requirement, PROJECT["optional-dependencies"][extra]):
+        assert pins[needed.name] in needed.specifier
+
+
 def test_the_image_is_built_from_what_the_project_has():
-    extras = re.search(r"ARG EXTRAS=(\S+)", DOCKERFILE)[1].split(",")
-    assert set(extras) <= set(PROJECT["optional-dependencies"])
     sent = (ROOT / "deploy" / "Dockerfile.dockerignore").read_text().splitlines()
     for line in re.findall(r"^COPY (.+) \S+$", DOCKERFILE, re.MULTILINE):
         assert all((ROOT / name).exists() and f"!{name}" in sent for name in line.split())
